@@ -1,0 +1,1 @@
+"""How complex should my model be, and how sure can I be?"""

@@ -1,0 +1,9 @@
+"""The two ways in which work ends early without a bug."""
+
+
+class InputError(ValueError):
+    """Something that the user can mend. The message names the cause and the remedy."""
+
+
+class Cancelled(Exception):
+    """Raised by a progress callable once the user has cancelled."""

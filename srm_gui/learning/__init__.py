@@ -1,0 +1,1 @@
+"""Families of models, splits, and fitting a whole structure."""

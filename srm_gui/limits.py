@@ -1,0 +1,30 @@
+"""Sizes past which input is refused, before any memory is taken for it."""
+
+from dataclasses import dataclass
+
+from srm_gui.errors import InputError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    unit: str
+    remedy: str
+
+    def check(self, amount: float, subject: str) -> None:
+        if amount > self.most:
+            raise InputError(
+                f"{subject} has {round(amount):,} {self.unit}, and the limit is {self.most:,}. {self.remedy}"
+            )
+
+
+FILE_SIZE = Limit(2_000, "MB", "Split the file, or leave out rows or columns.")
+ROWS = Limit(10_000_000, "rows", "Use a sample of the rows.")
+COLUMNS = Limit(20_000, "columns", "Leave out some columns.")
+CELLS = Limit(250_000_000, "values", "Use fewer rows or fewer inputs.")
+TERMS = Limit(5_000, "terms", "Use smaller sizes or fewer inputs.")
+POSITIONS = Limit(1_000, "positions", "Use a larger step between sizes.")
+CLASSES = Limit(100, "classes", "Choose another target, or regress on it if it is a number.")
+REFITS = Limit(10_000, "folds to fit", "Use k-fold with fewer folds or repeats.")
+REPETITIONS = Limit(100_000, "repetitions", "Use fewer.")
+PROJECT_SIZE = Limit(8_000, "MB of content", "Keep fewer runs in one project.")

@@ -1,0 +1,1 @@
+"""Data, settings, the analysis and its result, and repeated experiments."""

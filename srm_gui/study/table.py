@@ -1,0 +1,107 @@
+"""A table as the analysis sees it: named columns of floats, and where they came from."""
+
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from srm_gui.arrays import Floats
+from srm_gui.errors import InputError
+
+Kind = Literal["number", "category", "date", "text"]
+
+
+def kind_of_labels(distinct: int, present: int) -> Kind:
+    """Labels that repeat are categories; labels that hardly do are names or free text."""
+    return "category" if distinct <= 2 or distinct <= min(100, present / 2) else "text"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`values` holds numbers, seconds since 1970, or indices into `labels`. NaN is missing."""
+
+    name: str
+    kind: Kind
+    values: Floats
+    labels: tuple[str, ...] = ()
+
+    @property
+    def labelled(self) -> bool:
+        return self.kind in ("category", "text")
+
+    @cached_property
+    def missing(self) -> int:
+        return int(np.isnan(self.values).sum())
+
+    @property
+    def present(self) -> Floats:
+        return self.values[~np.isnan(self.values)] if self.missing else self.values
+
+    def text(self, value: float) -> str:
+        """One of this column's values, as a user would write it."""
+        if np.isnan(value):
+            return ""
+        if self.labelled:
+            return self.labels[int(value)]
+        if self.kind == "date":
+            moment = str(np.datetime64(round(value * 1000), "ms")).replace("T", " ")
+            return moment.removesuffix(".000").removesuffix(" 00:00:00")
+        return f"{value:.15g}"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The choices in reading a file. `None` leaves a choice to the reader."""
+
+    sheet: str | None = None
+    header_row: int | None = None  # counted from 1 as in the file; 0 means that there is no header
+    first_row: int | None = None  # the first row of data
+    separator: str | None = None  # " " means any run of blanks
+    decimal: str | None = None
+    encoding: str | None = None
+    missing: tuple[str, ...] | None = None  # marks for a missing value, besides an empty cell
+    day_first: bool | None = None
+    kinds: tuple[tuple[str, Kind], ...] = ()
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The file behind a table: enough to read it again, and to see whether it has changed."""
+
+    path: str
+    checksum: str  # SHA-256 of the file's bytes
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()  # what the reader understood and left out
+    origin: Origin | None = None
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def __getitem__(self, name: str) -> Column:
+        """The column of that name. Letter case and outer blanks matter only where they tell two apart."""
+        if name in self._by_name:
+            return self._by_name[name]
+        alike = [c for c in self.columns if c.name.strip().casefold() == name.strip().casefold()]
+        if len(alike) == 1:
+            return alike[0]
+        near = get_close_matches(name, self.names, n=1)
+        listed = ", ".join(self.names[:12]) + (", …" if len(self.columns) > 12 else "")
+        hint = f"Did you mean “{near[0]}”?" if near else f"Its columns are {listed}."
+        raise InputError(f"The table has no column “{name}”. {hint}")

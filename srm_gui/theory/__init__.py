@@ -1,0 +1,1 @@
+"""Formulas alone. Equation numbers refer to Klęsk (2010)."""
