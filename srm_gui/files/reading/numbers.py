@@ -1,0 +1,94 @@
+"""Numbers as people write them, with one decimal mark and one unit for a whole column."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srm_gui.arrays import Floats
+from srm_gui.files.reading.cells import CURRENCY, as_number, by_shape, is_infinite, shape_of
+
+_LEADING_ZERO = re.compile(r"\D*0")
+
+
+def decimal_of(cell: str) -> str | None:
+    """The decimal mark that a cell proves; "?" if it reads differently with each, as 1,234 does."""
+    shape = shape_of(cell)
+    marks = _marks(shape)
+    if len(marks) == 2 and _LEADING_ZERO.match(cell):
+        return "," if "," in shape else "."
+    return "?" if len(marks) == 2 else marks or None
+
+
+def _marks(shape: str) -> str:
+    """The decimal marks with which a shape is a number, where the choice matters."""
+    if "." not in shape and "," not in shape:
+        return ""
+    matches = {mark: match for mark in ".," if (match := as_number(shape, mark))}
+    return "".join(mark for mark, match in matches.items() if match["digits"].strip("9 '"))
+
+
+class Numbers:
+    """The texts of one column, looked at as numbers. `counts` says how often each occurs."""
+
+    def __init__(self, texts: Sequence[str], counts: NDArray[np.intp]) -> None:
+        self._counts = counts
+        self._groups = list(by_shape(texts))
+        self.votes = Counter[str]()
+        self.doubtful: int | None = None  # a text such as 1,234
+        for shape, indices, digits in self._groups:
+            marks = _marks(shape)
+            if len(marks) == 1:
+                self.votes[marks] += int(counts[indices].sum())
+            elif marks:
+                zero = digits[:, shape.index("9")] == 0  # 0,125 has no thousands
+                if zero.any():
+                    self.votes["," if "," in shape else "."] += int(counts[indices[zero]].sum())
+                elif self.doubtful is None:
+                    self.doubtful = int(indices[0])
+
+    @property
+    def decimal(self) -> str | None:
+        return max(".,", key=self.votes.__getitem__) if self.votes else None
+
+    def parse(self, decimal: str, bare: int = 0) -> tuple[Floats, str]:
+        """Each text's number or NaN, and the unit. The column has `bare` more numbers, without a unit."""
+        values = np.full(len(self._counts), np.nan)
+        found, units = [], Counter({"": bare})
+        for shape, indices, digits in self._groups:
+            if match := as_number(shape, decimal):
+                unit = match["currency"] or match["unit"] or ""
+                units[unit] += int(self._counts[indices].sum())
+                found.append((match, unit, indices, digits))
+            elif is_infinite(shape):
+                values[indices] = np.inf
+        usual = units.most_common(1)[0][0]
+        # People leave a unit off here and there. Without its % sign, though, a number could mean two things.
+        allowed = {usual} if usual == "%" else {usual, ""}
+        if not usual:
+            allowed.update([unit for unit, _ in units.most_common() if re.fullmatch(CURRENCY, unit)][:1])
+        for match, unit, indices, digits in found:
+            if unit in allowed:
+                values[indices] = _values(match, digits, decimal)
+        return values, max(allowed)
+
+
+def _values(match: re.Match[str], digits: NDArray[Any], decimal: str) -> Floats:
+    shape = match.string
+    kept = [i for i in range(*match.span("digits")) if shape[i] != match["group"]]
+    plain = "".join(shape[i] for i in kept).replace(decimal, ".").replace("D", "e")
+    # Moving the exponent keeps 12.3% the same float as 0.123.
+    shifted = match["unit"] == "%" and "e" not in plain.lower()
+    template = np.frombuffer((plain + "e-2" * shifted).encode(), np.uint8)
+    characters = np.tile(template, (len(digits), 1))
+    places = np.flatnonzero(template == ord("9"))
+    characters[:, places] = digits[:, np.array(kept)[places]] + ord("0")
+    with np.errstate(over="ignore"):
+        values = characters.view(f"S{len(template)}")[:, 0].astype(float)
+    if match["unit"] == "%" and not shifted:
+        values /= 100
+    negative = match["sign"] == "-" or match["open"] or match["inner"] or match["after"]
+    return -values if negative else values

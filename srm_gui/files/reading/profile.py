@@ -1,0 +1,121 @@
+"""What a row of data looks like in one file, and so what is a header, a total or a remark."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from srm_gui.files.reading.cells import UNIT, Sort
+from srm_gui.files.reading.separators import Row, usual_width
+
+TOTALS = r"(?:grand |sub-?)?totals?|sum|summe|gesamt(?:summe)?|insgesamt|zwischensumme|somme|totale|totaal"
+_TOTAL = re.compile(rf"(?:{TOTALS})\b.{{0,24}}", re.IGNORECASE)
+_STATISTIC = re.compile(
+    r"(?:mean|average|avg|median|min(?:imum)?|max(?:imum)?|std\.? ?dev|stdev|std|sd|count|mittelwert|moyenne)"
+    r"[.:]?",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(rf"[(\[].*[)\]]|[Uu]nits?:?|{UNIT}|(?:1|{UNIT})/\S+|deg ?[CF]|date|text|count|number")
+_REMARK = re.compile(r"^(?:[#*(©]|//)|:(?: |$)")
+
+
+class Profile:
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.width = usual_width(rows)
+        regular = [row for row in rows if len(row.cells) == self.width]
+        valued = [index for index, row in enumerate(regular) if Sort.VALUE in row.sorts]
+        # A title or a footer with a number in it does not make a column of numbers.
+        body = regular[valued[0] : valued[-1] + 1] if 5 * len(valued) >= len(regular) > 0 else regular
+        self.columns = [[row.cells[index] for row in body] for index in range(self.width)]
+        tallies = [Counter(sorts) for sorts in zip(*(row.sorts for row in body), strict=True)]
+        self.typed = {i for i, tally in enumerate(tallies) if tally[Sort.VALUE] > 1.5 * tally[Sort.WORD]}
+        self.used = sum(tally[Sort.EMPTY] < len(body) for tally in tallies)
+
+    def _among_values(self, row: Row, sort: Sort) -> list[str]:
+        return [row.cells[i] for i in row.filled if row.sorts[i] is sort and i in self.typed]
+
+    def values(self, row: Row) -> list[str]:
+        return self._among_values(row, Sort.VALUE)
+
+    def words(self, row: Row) -> list[str]:
+        """The words that stand where numbers or dates belong."""
+        return self._among_values(row, Sort.WORD)
+
+    def is_data(self, row: Row) -> bool:
+        return row.filled[-1] < self.width and len(self.values(row)) >= max(1, len(self.words(row)))
+
+    def could_be_names(self, row: Row) -> bool:
+        filled = len(row.filled)
+        wide = 2 * filled > self.used or (filled + 1 == self.used and not row.cells[0])
+        short_of_row_names = filled + 1 == self.width == len(row.cells) + 1 == 2 and 0 not in self.typed
+        return (wide or short_of_row_names) and not self.is_data(row)
+
+    def is_units(self, row: Row) -> bool:
+        words = [row.cells[i] for i in row.filled if row.sorts[i] is Sort.WORD]
+        units = sum(bool(_UNIT.fullmatch(word)) for word in words)
+        return 2 * units >= len(words) > 0 and units > len(self.values(row)) and bool(self.words(row))
+
+    def has_numbers_as_names(self, row: Row, following: Row) -> bool:
+        """Years or wavelengths head columns too. Unlike data, they run in order."""
+        steps = _steps(self.values(row))
+        if steps is None or len(row.filled) + 1 < self.used:
+            return False
+        if self.words(row):
+            return True
+        if not steps or _steps(self.values(following)) == steps:
+            return False
+        start = self.values(row)[0]
+        if re.fullmatch(r"(19|20)\d\d", start):
+            return all(step == round(step) and abs(step) <= 10 for step in steps)
+        if start == "0" and set(steps) == {1}:  # as pandas numbers unnamed columns
+            return len(steps) > 1 or not row.cells[0]
+        labelled = row.sorts[0] is not Sort.VALUE and len(steps) > 2 and len(set(steps)) == 1
+        return (labelled or len(steps) > 7) and _steps(self.values(following)) is None
+
+    def is_summary(self, row: Row, *, last: bool, apart: bool = False) -> bool:
+        """Whether a row holds totals or means. “Total” and “Average” can be ordinary labels too."""
+        words = [index for index in row.filled if row.sorts[index] is Sort.WORD]
+        if not words or words[0] >= self.width:
+            return False
+        word = row.cells[words[0]]
+        total = bool(_TOTAL.fullmatch(word))
+        if not total and not _STATISTIC.fullmatch(word):
+            return False
+        if words[0] in self.typed:
+            return words[0] == row.filled[0]
+        if len(words) > 1 or not self.typed:
+            return False
+        if not last:
+            return word.casefold().startswith(("sub", "zwischen"))
+        labels = self.columns[words[0]]
+        if sum(bool(_TOTAL.fullmatch(label) if total else label == word) for label in labels) > 1:
+            return apart or word.casefold().startswith(("grand", "sub")) or labels.count(word) < 2
+        return total or apart or len(set(labels)) == len(labels) > 5
+
+    def is_remark(self, row: Row, *, apart: bool = False) -> bool:
+        """Whether a row at the edge of the table is prose, and not data with cells missing."""
+        first, values, words = row.filled[0], len(self.values(row)), len(self.words(row))
+        if row.sorts[first] is not Sort.WORD:
+            return False
+        if row.filled[-1] >= self.width:
+            return values <= words
+        if first in self.typed:
+            return not values or (values <= words and len(row.filled) < self.used)
+        if self.used < 2 or not (words or 2 * len(row.filled) <= self.used or row.cells[first][-1] == ":"):
+            return False
+        text, labels = row.cells[first], [label for label in self.columns[first] if label != row.cells[first]]
+        if _REMARK.search(text) and not any(map(_REMARK.search, labels)):
+            return True
+        if values:
+            return apart and len(row.cells) < self.width
+        longest = max((len(label.split()) for label in labels), default=0)
+        return len(text.split()) > longest + 1 or (apart and (" " in text or len(row.cells) < self.width))
+
+
+def _steps(cells: list[str]) -> list[float] | None:
+    """The differences between numbers that only rise or only fall."""
+    try:
+        steps = [b - a for a, b in pairwise(float(cell.replace(",", ".")) for cell in cells)]
+    except ValueError:
+        return None
+    return steps if all(0 < s < 1e9 for s in steps) or all(-1e9 < s < 0 for s in steps) else None

@@ -1,0 +1,109 @@
+"""Cutting lines into cells, and the choice of the separator that does it best."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from srm_gui.errors import InputError
+from srm_gui.files.reading.cells import Sort, sort_of
+
+BLANKS = " "  # any run of blanks
+GAPS = "  "  # two blanks or more, so that a cell may hold single ones
+GAP = re.compile(r"[ \t]{2,}|\t")
+# Blanks also occur inside cells, so they must do clearly better than a real separator.
+_CANDIDATES = {"\t": 1.0, ";": 1.0, ",": 1.0, "|": 1.0, BLANKS: 0.7, GAPS: 0.69}
+_TOKEN = re.compile(r'"((?:[^"]|"")*)"|([^ \t]+)')
+_RULE = re.compile(r"[-=_+|:\s]*(?:---|===|___)[-=_+|:\s]*|```\w*")
+_UNCUT_NUMBERS = re.compile(r"[-+\d.,]+ +[-+\d., ]+")
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    cells: list[str]
+
+    @cached_property
+    def sorts(self) -> list[Sort]:
+        return [sort_of(cell) for cell in self.cells]
+
+    @cached_property
+    def filled(self) -> list[int]:
+        return [index for index, cell in enumerate(self.cells) if cell]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.cells)
+
+
+def split(lines: Sequence[str], separator: str, first: int = 1) -> list[Row]:
+    """The rows that are not empty. Lines that are only drawn, such as ------, count as empty."""
+    lines = ["" if len(line) < 2000 and _RULE.fullmatch(line) else line for line in lines]
+    if separator == BLANKS:
+        cut = ([a or b for a, b in _TOKEN.findall(line)] for line in lines)
+        rows = [Row(number, cells) for number, cells in enumerate(cut, first)]
+    else:
+        if separator == GAPS:
+            lines, separator = [GAP.sub("\t", line.strip()) for line in lines], "\t"
+        reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
+        rows, number = [], first
+        try:
+            for cells in reader:
+                rows.append(Row(number, [cell.strip() for cell in cells]))
+                number = first + reader.line_num
+        except csv.Error:  # a cell of enormous length; the rows before it are sample enough
+            pass
+    return [row for row in rows if any(row.cells)]
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """The number of cells in a row of data. Rows with values outweigh a long preamble of prose."""
+    weights = Counter[int]()
+    for row in rows:
+        weights[len(row.cells)] += 1 + 4 * sum(sort_of(cell) is Sort.VALUE for cell in row.cells[:12])
+    return max(weights, key=lambda width: (weights[width], width), default=1)
+
+
+def checked(separator: str) -> str:
+    separator = {"\\t": "\t", "tab": "\t"}.get(separator, separator)
+    if separator != GAPS and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
+        raise InputError(f"“{separator}” cannot separate cells. Give one character, such as , or ; or |.")
+    return separator
+
+
+def choose(lines: Sequence[str]) -> str:
+    """The separator that gives rows of one width, whose cells look whole."""
+    whole = [line.strip().strip('"') for line in lines if line.strip()]
+    if len(whole) > 1 and not re.search("[,;\t|]", whole[0]) and sort_of(whole[0]) is Sort.WORD:
+        if all(sort_of(line) is not Sort.WORD for line in whole[1:]):
+            return "\t"  # one name above values such as 1,5
+    text = "".join(lines)
+    scores = {
+        separator: weight * _score(split(lines, separator))
+        for separator, weight in _CANDIDATES.items()
+        if separator in text
+    }
+    best = max(scores, key=scores.__getitem__, default="\t")
+    return best if scores.get(best, 0) > (0.3 if best in (BLANKS, GAPS) else 0.05) else "\t"
+
+
+def _score(rows: list[Row]) -> float:
+    rows = [row for row in rows if not row.cells[0].startswith("#")] or rows
+    width = usual_width(rows)
+    if width < 2:
+        return 0.0
+    regular = [row for row in rows if len(row.cells) == width]
+    cells = [cell for row in regular[:: 1 + len(regular) // 30] for cell in row.cells[:30] if cell]
+    share = (len(regular) + sum(len(row.cells) > 1 for row in rows)) / (2 * len(rows))
+    headed = 1.25 if len(rows[0].cells) == width else 1.0
+    return share * headed * sum(map(_wholeness, cells)) / max(len(cells), 1)
+
+
+def _wholeness(cell: str) -> float:
+    if sort_of(cell) is not Sort.WORD:
+        return 1.0
+    if "\t" in cell or _UNCUT_NUMBERS.fullmatch(cell):
+        return 0.0
+    return 0.15 if ";" in cell or "|" in cell else 0.3 if "," in cell or "  " in cell else 0.5
