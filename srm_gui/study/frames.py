@@ -25,7 +25,7 @@ def to_column(name: str, data: Any) -> Column:
         raise InputError(f"“{name}” must be one column of values, not of shape {data.shape}.")
     if data.dtype.kind == "c":
         raise InputError(f"“{name}” holds complex numbers. Give their parts as separate columns.")
-    if isinstance(data.dtype, np.dtype) and data.dtype.kind in "fiu":
+    if isinstance(data.dtype, np.dtype) and data.dtype.kind in "fiub":
         return Column(name, "number", _finite(np.array(data, dtype=float)))
     return _other_column(name, data)
 
@@ -40,8 +40,8 @@ def _other_column(name: str, data: Any) -> Column:
     if series.dtype.kind == "m":
         series = series.dt.total_seconds()
     if series.dtype == object and pd.api.types.infer_dtype(series) in _NUMBERS:
-        series = pd.to_numeric(series)
-    if series.dtype.kind in "fiu":
+        series = series.astype("Float64")
+    if series.dtype.kind in "fiub":
         return Column(name, "number", _finite(series.to_numpy(float, na_value=np.nan, copy=True)))
     codes, labels = pd.factorize(series, sort=True)
     declared = isinstance(series.dtype, pd.CategoricalDtype)
@@ -49,7 +49,7 @@ def _other_column(name: str, data: Any) -> Column:
     return Column(name, kind, np.where(codes < 0, np.nan, codes), tuple(map(str, labels)))
 
 
-_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
+_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
 
 
 def _finite(values: Any) -> Any:
@@ -81,7 +81,7 @@ def to_columns(data: Any, names: Sequence[str] | None = None) -> list[Column]:
     names = names or [f"x{index + 1}" for index in range(array.shape[1])]
     if len(names) != array.shape[1]:
         raise InputError(f"X has {array.shape[1]} columns, but the model was given {len(names)}.")
-    if array.dtype.kind in "fiu":
+    if array.dtype.kind in "fiub":
         matrix = np.empty(array.shape[::-1])
 
         def copy(block: slice) -> None:

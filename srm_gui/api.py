@@ -1,0 +1,123 @@
+"""The Python door: arrays and DataFrames in, results out."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from srm_gui.errors import InputError
+from srm_gui.learning.families.estimator import Estimator
+from srm_gui.learning.family import Family
+from srm_gui.study import bench, comparison
+from srm_gui.study.bench import LearningCurve
+from srm_gui.study.experiment import Experiment, Outcome
+from srm_gui.study.fit import Source
+from srm_gui.study.frames import to_column, to_columns, to_frame
+from srm_gui.study.options import options
+from srm_gui.study.result import Result, analyse
+from srm_gui.study.settings import GivenSplits, Settings
+from srm_gui.study.systems import Simulation
+from srm_gui.study.table import ReadOptions, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def analyze(X: Any, y: Any = None, **settings: Any) -> Result:
+    """Walk a structure of models for `y` on `X`, and say which is best and how surely.
+
+    `X` is an array, a DataFrame or a `Simulation`. With a DataFrame, `y` may name one of its columns.
+    The keywords are the fields of `Settings`; `group` and `time` may be values as well as names.
+    """
+    return analyse(*_pose(X, y, settings))
+
+
+def compare(X: Any, y: Any = None, **settings: Any) -> list[Result]:
+    """Every suitable family on the same splits, best first."""
+    return comparison.compare(*_pose(X, y, settings))[0]
+
+
+def experiment(
+    X: Any = None,
+    y: Any = None,
+    *,
+    paper_row: int | None = None,
+    repetitions: int = 100,
+    rows: int | None = None,
+    workers: int | None = None,
+    **settings: Any,
+) -> Outcome:
+    """Repeat an analysis on fresh samples: of a row of the paper, a `Simulation`, or a table.
+
+    It starts worker processes, so a script must call it under `if __name__ == "__main__":`.
+    """
+    if paper_row is None:
+        return bench.run(Experiment.of(*_pose(X, y, settings), repetitions, rows), workers=workers)
+    planned = Experiment.of_paper(paper_row, repetitions, settings.pop("seed", 0))
+    if settings or rows:
+        planned = Experiment.of(planned.source, replace(planned.settings, **settings), repetitions, rows)
+    return bench.run(planned, workers=workers)
+
+
+def learning_curve(X: Any, y: Any = None, *, repetitions: int = 20, **settings: Any) -> LearningCurve:
+    """How risk and the chosen complexity move with the sample size. It starts processes, as `experiment` does."""
+    return bench.learning_curve(*_pose(X, y, settings), repetitions)
+
+
+def read_table(path: str | PathLike[str], **choices: Any) -> "pd.DataFrame":
+    """Read a file as the window does. The keywords are the fields of `ReadOptions`.
+
+    What was left out or assumed is in the DataFrame's `attrs["notes"]`.
+    """
+    from srm_gui.files.reading import read
+
+    if isinstance(choices.get("kinds"), dict):
+        choices["kinds"] = tuple(choices["kinds"].items())
+    return to_frame(read(Path(path), ReadOptions(**choices)).table)
+
+
+def _pose(X: Any, y: Any, given: dict[str, Any]) -> tuple[Source, Settings]:
+    given = dict(given)
+    if "groups" in given:  # scikit-learn's name for it
+        given["group"] = given.pop("groups")
+    if not isinstance(given.get("family"), str | Family | None):
+        parameter, descending = given.pop("parameter", None), given.pop("descending", False)
+        given["family"] = Estimator(given["family"], parameter, descending=descending)
+    if isinstance(cv := given.get("cv"), int):
+        given |= {"cv": "k-fold", "folds": cv}
+    elif not isinstance(cv, str | None):
+        given["cv"] = GivenSplits(cv if hasattr(cv, "split") else list(cv))
+    if unknown := given.keys() - options(Settings).keys():
+        raise InputError(
+            f"There is no setting “{unknown.pop()}”. The settings are {', '.join(options(Settings))}."
+        )
+    return X if isinstance(X, Simulation) else _table(X, y, given), Settings(**given)
+
+
+def _table(X: Any, y: Any, given: dict[str, Any]) -> Table:
+    """Gather X and the loose columns into a table, and put their names into `given`."""
+    columns = to_columns(X)
+    if not columns:
+        raise InputError("X has no columns.")
+    if not hasattr(X, "columns") or (given.get("family") == "columns" and given.get("sizes") is not None):
+        # An array has no names to judge by, and these sizes count the columns as they stand.
+        roles = [value for value in (y, *map(given.get, ("target", "group", "time"))) if isinstance(value, str)]
+        given.setdefault("inputs", [column.name for column in columns if column.name not in roles])
+    if y is None and "target" not in given:
+        raise InputError("Give y: the values to predict, or the name of their column in X.")
+    if getattr(getattr(y, "dtype", None), "name", "") == "category" and y.dtype.categories.dtype.kind in "fiub":
+        y = y.astype(float)  # so that predictions come back as the same numbers
+        given.setdefault("task", "classification")
+    for role, values in {"target": y, "group": given.get("group"), "time": given.get("time")}.items():
+        if values is not None and not isinstance(values, str):
+            name = str(getattr(values, "name", None) or ("y" if role == "target" else role))
+            while any(column.name == name for column in columns):
+                name += "′"
+            columns.append(to_column(name, values))
+            if len(columns[-1].values) != len(columns[0].values):
+                raise InputError(
+                    f"X has {len(columns[0].values):,} rows, but {name} has {len(columns[-1].values):,}."
+                )
+        if values is not None:
+            given[role] = values if isinstance(values, str) else name
+    return Table("data", tuple(columns))

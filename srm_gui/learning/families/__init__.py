@@ -1,0 +1,31 @@
+"""The families of models. A new one is a file here and a line in this list."""
+
+from srm_gui.learning.families.columns import LeadingColumns
+from srm_gui.learning.families.cosine import Cosine
+from srm_gui.learning.families.knn import NearestNeighbours
+from srm_gui.learning.families.lasso import Lasso
+from srm_gui.learning.families.pcr import PrincipalComponents
+from srm_gui.learning.families.polynomial import Polynomial
+from srm_gui.learning.families.rbf import RadialBasis
+from srm_gui.learning.families.ridge import Ridge
+from srm_gui.learning.families.spline import Spline
+from srm_gui.learning.families.stepwise import Stepwise
+from srm_gui.learning.families.tree import Tree
+from srm_gui.learning.family import Family
+
+FAMILIES: dict[str, Family] = {
+    family.name: family
+    for family in (
+        Polynomial(),
+        Spline(),
+        Cosine(),
+        RadialBasis(),
+        LeadingColumns(),
+        Stepwise(),
+        PrincipalComponents(),
+        Ridge(),
+        Lasso(),
+        NearestNeighbours(),
+        Tree(),
+    )
+}

@@ -1,0 +1,20 @@
+"""Regression on the leading principal components of the standardised inputs."""
+
+import numpy as np
+
+from srm_gui.arrays import Floats
+from srm_gui.learning.linear.moments import Moments
+from srm_gui.learning.linear.ordered import OrderedFamily
+
+
+class PrincipalComponents(OrderedFamily):
+    name = "pcr"
+    label = "Principal components"
+    help = "A linear model of the directions in which the inputs vary most."
+    knob = "number of components"
+    phrase = "{} components"
+    singular = "1 component"
+
+    def directions(self, moments: Moments, count: int) -> Floats:
+        variances, directions = moments.spectrum
+        return np.asarray(directions[:, :count] / np.sqrt(variances[:count]))

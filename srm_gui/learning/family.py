@@ -1,0 +1,128 @@
+"""What every family of models provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from srm_gui.arrays import Floats
+from srm_gui.errors import InputError
+from srm_gui.learning.sample import Sample
+from srm_gui.learning.splits import Splits
+
+ALL = slice(None)
+
+
+@dataclass(frozen=True)
+class Formula:
+    """One model in the user's units: terms to be summed, or leaves of which one applies."""
+
+    kind: Literal["sum", "leaves"]
+    terms: list[str]
+    values: Floats  # terms × outputs
+    note: str = ""
+
+
+class Path(ABC):
+    """The models at all positions of a structure, fitted to one sample."""
+
+    dimension: Floats  # h at each position
+
+    @abstractmethod
+    def outputs(self, x: Floats, positions: slice = ALL) -> Floats:
+        """Rows × positions × outputs: one predicted value, or the probability of each class."""
+
+    @property
+    def width(self) -> int:
+        """About how many floats `outputs` needs for each row, which sets the size of a block."""
+        return len(self.dimension)
+
+    def formula(self, index: int, names: Sequence[str]) -> Formula | None:
+        return None
+
+
+class Fits:
+    """A structure fitted to a sample and to its folds. Subclasses share work between these."""
+
+    def __init__(self, family: "Family", sample: Sample, sizes: Floats, splits: Splits) -> None:
+        self.family, self.sample, self.sizes, self.splits = family, sample, sizes, splits
+        self.notes: list[str] = []
+
+    def full(self) -> Path:
+        """The fit to all rows. It is asked for first."""
+        return self.family.fit(self.sample, self.sizes)
+
+    def fold(self, index: int) -> Path:
+        return self.family.fit(self.sample.take(self.splits.train(index)), self.sizes)
+
+    def left_out(self, rows: slice) -> Floats | None:
+        """Leave-one-out predictions, rows × positions, by a closed form; NaN where a row needs a refit."""
+        return None
+
+
+class Family(ABC):
+    name: str  # in settings
+    label: str
+    help: str
+    knob: str  # what a size is
+    phrase: str  # a size in a sentence
+    singular = ""  # and size 1, where that reads differently
+    capacity: str  # what h is
+    heuristic_capacity = False
+    least_size = 0
+    whole_sizes = True
+    descending = False  # larger sizes are simpler
+    logarithmic = False  # sizes are best spaced by ratios
+    every_level = False  # one 0/1 column for each level of a category, not for all but the first
+
+    @abstractmethod
+    def default_sizes(self, sample: Sample, train_rows: int) -> Sequence[float] | Floats: ...
+
+    @abstractmethod
+    def fit(self, sample: Sample, sizes: Floats) -> Path:
+        """Fit every position. All that is learned is learned from `sample` alone."""
+
+    def fits(self, sample: Sample, sizes: Floats, splits: Splits) -> Fits:
+        return Fits(self, sample, sizes, splits)
+
+    def largest_size(self, sample: Sample, train_rows: int) -> tuple[float, str]:
+        """The largest size that the data allow, and why."""
+        return np.inf, ""
+
+    def objection(self, sample: Sample) -> str | None:
+        """Why trying this family on these data unasked would be pointless."""
+        return None
+
+    def say(self, size: str) -> str:
+        """A size in words."""
+        if size == "0" and self.whole_sizes:
+            return "no input at all"
+        return self.singular if size == "1" and self.singular else self.phrase.format(size)
+
+    def structure(self, sizes: Sequence[float] | None, sample: Sample, train_rows: int) -> Floats:
+        """Checked sizes, from simple to complex."""
+        largest, reason = self.largest_size(sample, train_rows)
+        if sizes is None:  # the same for every scheme, as far as its training sets allow
+            sizes = [size for size in self.default_sizes(sample, sample.rows * 9 // 10) if size <= largest]
+        found = np.unique(np.asarray(sizes, float))
+        what = f"{self.label}: the {self.knob}"
+        if self.whole_sizes and (broken := found[found != np.round(found)]).size:
+            raise InputError(f"{what} must be a whole number, not {broken[0]:g}.")
+        if found[0] < self.least_size:
+            raise InputError(f"{what} must be at least {self.least_size}, not {found[0]:g}.")
+        if found[-1] > largest:
+            raise InputError(f"{what} can be at most {largest:,.0f}, not {found[-1]:,.0f}: {reason}.")
+        return found[::-1] if self.descending else found
+
+
+def evenly(low: int, high: int, most: int = 25) -> Floats:
+    """Whole sizes from `low` to `high`, both included, in about `most` equal steps at the most."""
+    high = max(low, high)
+    return np.append(np.arange(low, high, -(-(high - low + 1) // most)), high)
+
+
+def by_ratios(high: int, count: int = 16) -> Floats:
+    """Whole sizes from 1 to `high`, in about equal ratios."""
+    return np.unique(np.round(np.geomspace(1, max(high, 1), count)))

@@ -1,0 +1,181 @@
+"""A basis turns inputs into the terms of a linear model; a linear path weights those terms."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from srm_gui.arrays import Floats, Indices
+from srm_gui.learning.family import ALL, Formula, Path
+from srm_gui.learning.sample import Sample
+
+INTERCEPT = "(intercept)"
+
+
+class Basis(ABC):
+    """Terms in nested order. The first is the constant 1."""
+
+    comparable_terms = False  # if not, a minimum-norm fit standardises them first
+
+    @property
+    @abstractmethod
+    def width(self) -> int: ...
+
+    @abstractmethod
+    def fill(self, x: Floats, out: Floats) -> None:
+        """Write all terms but the constant into `out`, rows × (width − 1)."""
+
+    @abstractmethod
+    def formula(self, weights: Floats, names: Sequence[str]) -> Formula:
+        """The sum of the leading terms with these weights (terms × outputs), in the user's units."""
+
+    def empty(self, rows: int, columns: int) -> Floats:
+        """Room for a design, laid out as `fill` writes it quickest."""
+        return np.empty((rows, columns), order="F")
+
+    def design(self, x: Floats, spare: int = 0) -> Floats:
+        """G of (61), with `spare` unset columns after it."""
+        design = self.empty(len(x), self.width + spare)
+        design[:, 0] = 1
+        self.fill(x, design[:, 1 : self.width])
+        return design
+
+    def combine(self, x: Floats, weights: Floats) -> Floats:
+        return np.asarray(np.dot(self.design(x), weights))
+
+
+@dataclass(frozen=True, eq=False)
+class Columns(Basis):
+    """The leading columns themselves, moved and scaled for accuracy alone."""
+
+    centre: Floats
+    scale: Floats
+
+    @classmethod
+    def learn(cls, sample: Sample, count: int) -> "Columns":
+        # Any centre and scale give the same fits, so a few rows will do.
+        few = sample.x[:: max(1, sample.rows // 256), :count]
+        centre = few.mean(axis=0)
+        scale = np.abs(few - centre).max(axis=0)
+        for column in np.flatnonzero((few == few[0]).all(axis=0)):
+            centre[column] = few[0, column]
+            scale[column] = np.ptp(sample.x[:, column]) or 1
+        return cls(centre, scale)
+
+    @property
+    def width(self) -> int:
+        return len(self.centre) + 1
+
+    def empty(self, rows: int, columns: int) -> Floats:
+        return np.empty((rows, columns), order="C" if columns > 12 else "F")
+
+    def fill(self, x: Floats, out: Floats) -> None:
+        np.subtract(x[:, : len(self.centre)], self.centre, out=out)
+        out *= 1 / self.scale
+
+    def combine(self, x: Floats, weights: Floats) -> Floats:
+        sums = np.dot(x[:, : len(self.centre)] - self.centre, weights[1:] / self.scale[:, None])
+        sums += weights[0]
+        return np.asarray(sums)
+
+    def formula(self, weights: Floats, names: Sequence[str]) -> Formula:
+        count = len(weights) - 1
+        slopes = weights[1:] / self.scale[:count, None]
+        values = np.vstack([weights[0] - self.centre[:count] @ slopes, slopes])
+        return Formula("sum", [INTERCEPT, *names[:count]], values)
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion(Basis):
+    """The constant, then the 0/1 columns of categories, then smooth terms of the numeric inputs."""
+
+    indicators: Indices
+    numeric: Indices
+    low: Floats
+    span: Floats
+
+    @property
+    @abstractmethod
+    def smooth_count(self) -> int: ...
+
+    @abstractmethod
+    def fill_smooth(self, u: Floats, out: Floats) -> None:
+        """From `u`, inputs × rows scaled to [0, 1], write `out`, terms × rows."""
+
+    @abstractmethod
+    def smooth_formula(self, weights: Floats, names: Sequence[str]) -> Formula:
+        """Like `formula`, for the constant and the smooth terms."""
+
+    @property
+    def width(self) -> int:
+        return 1 + len(self.indicators) + self.smooth_count
+
+    def fill(self, x: Floats, out: Floats) -> None:
+        out[:, : len(self.indicators)] = x[:, self.indicators]
+        u = (x.T[self.numeric] - self.low[:, None]) / self.span[:, None]
+        self.fill_smooth(u, out[:, len(self.indicators) :].T)
+
+    def formula(self, weights: Floats, names: Sequence[str]) -> Formula:
+        marks = np.arange(1, min(len(weights), 1 + len(self.indicators)))
+        smooth = self.smooth_formula(np.delete(weights, marks, axis=0), [names[i] for i in self.numeric])
+        terms = smooth.terms + [names[i] for i in self.indicators[: len(marks)]]
+        return Formula("sum", terms, np.vstack([smooth.values, weights[marks]]), smooth.note)
+
+
+def layout(sample: Sample) -> tuple[Indices, Indices, Floats, Floats]:
+    """The fields that every `Expansion` has, learned from `sample`."""
+    numeric = sample.numeric
+    low, span = np.zeros(len(numeric)), np.ones(len(numeric))
+    if not sample.unit_cube:
+        for at, values in enumerate(sample.x.T[column] for column in numeric):
+            low[at] = values.min()
+            span[at] = values.max() - low[at] or np.inf
+    return np.flatnonzero(sample.indicator), numeric, low, span
+
+
+def shifted(name: str, origin: float) -> str:
+    """`name − origin`, as a factor in a formula."""
+    return name if origin == 0 else f"({name} {'−' if origin > 0 else '+'} {abs(origin):.12g})"
+
+
+def class_probabilities(logits: Floats) -> Floats:
+    """From the log-odds of the other classes against the first, along the last axis."""
+    chances = np.empty((*logits.shape[:-1], logits.shape[-1] + 1))
+    if logits.shape[-1] == 1:
+        chances[..., 0] = 1 / (1 + np.exp(np.minimum(logits[..., 0], 700)))
+        chances[..., 1] = 1 - chances[..., 0]
+        return chances
+    chances[..., 0], chances[..., 1:] = 0, logits
+    chances -= chances.max(axis=-1, keepdims=True)
+    np.exp(chances, out=chances)
+    return np.asarray(chances / chances.sum(axis=-1, keepdims=True))
+
+
+@dataclass(frozen=True, eq=False)
+class LinearPath(Path):
+    basis: Basis
+    weights: Floats  # terms × positions × outputs; log-odds against the first class, if it classifies
+    counts: Indices  # the leading terms that each position may use
+    dimension: Floats
+    classifies: bool = False
+    deviations: Floats | None = None  # of the terms after the constant, where a penalty standardises them
+
+    @property
+    def width(self) -> int:
+        return self.basis.width + 2 * self.weights[0].size
+
+    @property
+    def standardised(self) -> Floats | None:
+        """The penalised coefficients, as the penalty sees them."""
+        return None if self.deviations is None else self.weights[1:] * self.deviations[:, None, None]
+
+    def outputs(self, x: Floats, positions: slice = ALL) -> Floats:
+        weights = self.weights[:, positions]
+        sums = self.basis.combine(x, weights.reshape(len(weights), -1)).reshape(len(x), *weights.shape[1:])
+        return class_probabilities(sums) if self.classifies else sums
+
+    def formula(self, index: int, names: Sequence[str]) -> Formula:
+        whole = self.basis.formula(self.weights[: self.counts[index], index], names)
+        used = [0, *np.flatnonzero(whole.values[1:].any(axis=1)) + 1]
+        return Formula("sum", [whole.terms[i] for i in used], whole.values[used], whole.note)

@@ -1,0 +1,78 @@
+"""Sums over the rows of a design, block by block, so that it is never held whole."""
+
+from functools import lru_cache, reduce
+
+import numpy as np
+
+from srm_gui.arrays import Floats, Indices
+from srm_gui.learning.linear import triangles
+from srm_gui.learning.linear.basis import Basis
+from srm_gui.learning.sample import Sample, take
+from srm_gui.learning.splits import Splits
+from srm_gui.work import blocks, spread
+
+CACHE_VALUES = 40_000_000
+
+
+class Design:
+    """[G y]: the terms of a basis at the rows of a sample, and the target less its mean."""
+
+    def __init__(self, basis: Basis, sample: Sample) -> None:
+        self.basis, self.sample = basis, sample
+        self.level = float(sample.y.mean())
+
+    def block(self, rows: Indices | slice, transform: Floats | None = None) -> Floats:
+        """With a `transform` T, which must be zero below its diagonal blocks: [GT y]."""
+        block = self.basis.design(take(self.sample.x, rows), spare=1)
+        if transform is not None:
+            block = _times_upper(block, transform)
+        block[:, -1] = self.sample.y[rows] - self.level
+        return block
+
+    def _cut(self, rows: Indices | None, least: int) -> list[Indices | slice]:
+        cuts = blocks(self.sample.rows if rows is None else len(rows), self.basis.width, least)
+        return [cut if rows is None else rows[cut] for cut in cuts]
+
+    def triangle(self, rows: Indices | None = None) -> Floats:
+        cuts = self._cut(rows, 8 * self.basis.width)
+        parts = spread(lambda cut: triangles.triangle(self.block(cut)), cuts)
+        return reduce(lambda above, below: triangles.triangle(np.vstack([above, below])), parts)
+
+    def gram(self, rows: Indices | None = None, transform: Floats | None = None) -> Floats:
+        def one(cut: Indices | slice) -> Floats:
+            block = self.block(cut, transform)
+            return np.asarray(np.dot(block.T, block))
+
+        return reduce(np.add, spread(one, self._cut(rows, max(256, self.basis.width))))
+
+
+def _times_upper(block: Floats, transform: Floats) -> Floats:
+    """The product, and a spare column. Panels skip the zeros, which are near half of the work."""
+    terms, columns = transform.shape
+    product = np.empty((len(block), columns + 1), order="F")
+    for start in range(0, columns, 96):
+        stop = min(start + 96, columns)
+        depth = stop + terms - columns
+        np.matmul(transform[:depth, start:stop].T, block[:, :depth].T, out=product[:, start:stop].T)
+    return product
+
+
+class FoldGrams:
+    """The Gram matrix of all rows and of each training set, for about one pass over the rows."""
+
+    def __init__(self, design: Design, splits: Splits | None, transform: Floats | None = None) -> None:
+        room = CACHE_VALUES // design.basis.width**2
+        pieces = splits.pieces if splits else []
+        self._splits = splits
+        tiling = splits.tiling if splits and splits.tiling <= room else 0
+        self._piece = lru_cache(tiling)(lambda index: design.gram(pieces[index], transform))
+        if tiling:
+            large = design.sample.rows * design.basis.width > 100_000
+            self.total = reduce(np.add, spread(self._piece, range(tiling), worth_it=large))
+        else:
+            self.total = design.gram(None, transform)
+        self.lengths = np.sqrt(self.total.diagonal())
+
+    def training(self, fold: int) -> Floats:
+        assert self._splits is not None
+        return reduce(np.subtract, map(self._piece, self._splits.left_out(fold)), self.total)

@@ -1,0 +1,109 @@
+"""A whole nested structure, with all its folds, for about the price of one fit.
+
+Factor the largest design G once, without pivoting, and let T be the inverse of its triangle.
+Every leading block of Q = GT spans a smaller model, and Q is near orthonormal, so the Gram matrix
+of Q may be used where that of G would lose digits. A training set's is the total less its testing
+rows. Its Cholesky factor is nested too, and one triangular solve gives the fits of all positions.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from srm_gui.arrays import Floats, Indices
+from srm_gui.learning.linear import triangles
+from srm_gui.learning.linear.basis import Basis
+from srm_gui.learning.linear.design import Design, FoldGrams
+from srm_gui.learning.sample import Sample
+from srm_gui.learning.splits import Splits
+
+NEARLY_ORTHOGONAL = 1e4  # an inverse Gram matrix with a trace below this needs no T
+FULL_LEVERAGE = 1e-6  # nearer to 1 than this, the closed form of leave-one-out divides by rounding
+
+
+class NestedLeastSquares:
+    def __init__(self, basis: Basis, counts: Indices, sample: Sample, splits: Splits | None = None) -> None:
+        self.design, self.counts, self.splits = Design(basis, sample), counts, splits
+        # Any T that makes Q well conditioned will do, and a few random rows usually give one.
+        pilot = 3 * basis.width + 300
+        self.exact = sample.rows < 2 * pilot
+        if not self.exact:
+            self._factor(np.random.default_rng(0).choice(sample.rows, pilot, replace=False))
+            self.exact = len(self.kept) < basis.width or self._total is None
+        if self.exact:
+            self._factor(None)
+
+    def _factor(self, rows: Indices | None) -> None:
+        self.r, self.kept = triangles.echelon(self.design.triangle(rows))
+        self.ranks = np.searchsorted(self.kept, self.counts)
+        for stale in ("_transform", "_grams", "_total"):
+            self.__dict__.pop(stale, None)
+
+    @cached_property
+    def _transform(self) -> Floats | None:
+        upper = self.r[:, self.kept]
+        inverse = triangles.invert(upper)
+        width = self.design.basis.width
+        if len(self.kept) == width and (upper**2).sum(axis=0) @ (inverse**2).sum(axis=1) < NEARLY_ORTHOGONAL:
+            return None
+        transform = np.zeros((width, len(self.kept)))
+        transform[self.kept] = inverse
+        return transform
+
+    @cached_property
+    def _grams(self) -> FoldGrams:
+        return FoldGrams(self.design, self.splits, self._transform)
+
+    @cached_property
+    def _total(self) -> tuple[Floats, Floats] | None:
+        return triangles.cholesky(self._grams.total, self._grams.lengths[:-1])
+
+    def _weights(self, factors: tuple[Floats, Floats]) -> Floats:
+        weights = triangles.prefix_fits(*factors, self.ranks)
+        if self._transform is not None:
+            weights = np.dot(self._transform, weights)
+        weights[0] += self.design.level
+        return weights
+
+    def full(self) -> Floats:
+        """Terms × positions, fitted to all rows."""
+        if not self.exact and self._total:
+            return self._weights(self._total)
+        standardise = not self.design.basis.comparable_terms
+        weights = triangles.direct_fits(self.r, self.kept, self.counts, standardise=standardise)
+        weights[0] += self.design.level
+        return weights
+
+    def share(self) -> bool:
+        """Do the work that the folds have in common. False if no fold could use it."""
+        assert self.splits is not None
+        return len(self.kept) < self.design.sample.rows and self._total is not None
+
+    def fold(self, index: int) -> Floats | None:
+        """Terms × positions, fitted to a training set; `None` where that needs the direct route."""
+        factors = triangles.cholesky(self._grams.training(index), self._grams.lengths[:-1])
+        return factors and self._weights(factors)
+
+    @cached_property
+    def whitening(self) -> Floats:
+        """The T for which GT is orthonormal over all rows."""
+        if self.exact or self._total is None:
+            transform = np.zeros((self.design.basis.width, len(self.kept)))
+            transform[self.kept] = triangles.invert(self.r[:, self.kept])
+            return transform
+        inverse = triangles.invert(self._total[0])
+        return inverse if self._transform is None else np.dot(self._transform, inverse)
+
+    @property
+    def coordinates(self) -> Floats:
+        """z = Qᵀ(y − mean), in the basis of `whitening`."""
+        return self.r[:, -1] if self.exact or self._total is None else self._total[1]
+
+    def left_out(self, rows: slice) -> Floats:
+        """Leave-one-out predictions y − e/(1 − h), where the leverages h are running sums of Q²."""
+        q = self.design.block(rows, self.whitening)[:, :-1]
+        within = (np.arange(q.shape[1])[:, None] < self.ranks).astype(float)
+        y = self.design.sample.y[rows, None]
+        errors = y - self.design.level - np.dot(q, within * self.coordinates[:, None])
+        spare = 1 - np.dot(q * q, within)
+        return np.asarray(y - errors / np.where(spare > FULL_LEVERAGE, spare, np.nan))

@@ -1,0 +1,113 @@
+"""Logistic fits, for two or more classes, each started from its neighbour in the structure."""
+
+import numpy as np
+
+from srm_gui import limits
+from srm_gui.arrays import Floats, Indices
+from srm_gui.learning.linear import triangles
+from srm_gui.learning.linear.basis import Basis
+from srm_gui.learning.linear.least_squares import NestedLeastSquares
+from srm_gui.learning.sample import Sample
+from srm_gui.work import blocks, pulse
+
+FAINT = 1e-6  # a penalty on the variance of the log-odds: too faint to see, but it keeps separable fits finite
+
+
+class LogLoss:
+    """The mean of −ln p(observed class). `terms` is terms × rows, weights are (classes − 1) × terms."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.observed = (sample.y == np.arange(1, sample.classes)[:, None]).astype(float)
+        # The penalty sees the classes' weights about their mean, so no class is special.
+        others = sample.classes - 1
+        self.coupling = np.eye(others) - (1 / sample.classes if others > 1 else 0)
+
+    def start(self, width: int) -> Floats:
+        """The weights of the intercept alone."""
+        counts = self.observed.sum(axis=1)
+        weights = np.zeros((len(counts), width))
+        weights[:, 0] = np.log((counts + 0.5) / (self.observed.shape[1] - counts.sum() + 0.5))
+        return weights
+
+    def __call__(self, terms: Floats, weights: Floats) -> tuple[float, Floats]:
+        """The loss, and the probabilities of all classes but the first."""
+        logits = np.dot(weights, terms)
+        top = np.maximum(logits if len(logits) == 1 else logits.max(axis=0), 0)
+        odds = np.exp(logits - top)
+        total = np.exp(-top) + (odds if len(odds) == 1 else odds.sum(axis=0))
+        loss = np.log(total).sum() + top.sum() - np.vdot(logits, self.observed)
+        return float(loss / terms.shape[1]), odds / total
+
+    def gradient(self, terms: Floats, chances: Floats) -> Floats:
+        return np.asarray(np.dot(chances - self.observed, terms.T) / terms.shape[1])
+
+    def hessian(self, terms: Floats, chances: Floats) -> Floats:
+        width, size = len(terms), len(terms) * len(chances)
+        hessian = np.zeros((size, size))
+        for cut in blocks(terms.shape[1], 4 * size):
+            part, p = terms[:, cut], chances[:, cut]
+            if len(p) > 1:
+                weighted = (p[:, None] * part).reshape(size, -1)
+                hessian -= np.dot(weighted, weighted.T)
+            for at, own in enumerate(p if len(p) > 1 else p * (1 - p)):
+                weighted, span = part * np.sqrt(own), slice(at * width, (at + 1) * width)
+                hessian[span, span] += np.dot(weighted, weighted.T)
+        return np.asarray(hessian / terms.shape[1])
+
+    def minimise(self, terms: Floats, weights: Floats, penalty: float) -> Floats:
+        """Newton's method on loss + penalty·‖slopes‖²/2. A Hessian is kept while it serves."""
+        ridge = np.full(len(terms), penalty)
+        ridge[0] = 1e-9  # a class that the training rows lack would send its intercept to −∞
+
+        def objective(w: Floats) -> tuple[float, Floats, Floats]:
+            loss, chances = self(terms, w)
+            pull = np.dot(self.coupling, w) * ridge
+            return loss + np.vdot(pull, w) / 2, chances, pull
+
+        value, chances, pull = objective(weights)
+        inverse, last = None, np.inf
+        for _ in range(200):
+            pulse()
+            gradient = (self.gradient(terms, chances) + pull).ravel()
+            if inverse is None or np.sum((gradient @ inverse) ** 2) > last / 20:
+                hessian = self.hessian(terms, chances)
+                diagonal = np.arange(len(terms))
+                hessian.reshape(2 * weights.shape)[:, diagonal, :, diagonal] += (
+                    ridge[:, None, None] * self.coupling
+                )
+                inverse = triangles.invert(np.linalg.cholesky(hessian).T)
+            half_step = gradient @ inverse
+            step, last = (inverse @ half_step).reshape(weights.shape), half_step @ half_step
+            if last < 1e-9 * value:
+                return np.asarray(weights - step)
+            for halving in range(40):
+                trial = weights - step / 2**halving
+                found, chances, pull = objective(trial)
+                if found <= value - last / 2**halving / 1000:
+                    break
+            else:
+                break
+            weights, value = trial, found
+        return weights
+
+
+def check_room(basis: Basis, sample: Sample) -> None:
+    """For fits that hold the whole design, as logistic ones do to pass over it many times."""
+    limits.CELLS.check(sample.rows * basis.width, "The design of the largest model")
+
+
+def nested_logistic(basis: Basis, counts: Indices, sample: Sample) -> Floats:
+    """Terms × positions × (classes − 1): the maximum-likelihood fit of each leading block."""
+    check_room(basis, sample)
+    nested = NestedLeastSquares(basis, counts, sample)
+    whitening = nested.whitening * np.sqrt(sample.rows) * np.sign(nested.whitening[0, 0])
+    terms = np.empty((whitening.shape[1], sample.rows))
+    for cut in blocks(sample.rows, basis.width):
+        terms[:, cut] = nested.design.block(cut, whitening)[:, :-1].T
+    loss = LogLoss(sample)
+    current = loss.start(len(terms))
+    fits = np.zeros((len(terms), len(counts), sample.classes - 1))
+    for position, rank in enumerate(nested.ranks):
+        current[:, :rank] = loss.minimise(terms[:rank], current[:, :rank], FAINT)
+        fits[:, position] = current.T
+    return np.tensordot(whitening, fits, 1)

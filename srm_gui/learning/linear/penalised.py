@@ -1,0 +1,35 @@
+"""Families whose structure is a falling penalty, on the inputs or on a basis of them."""
+
+from typing import Self
+
+from srm_gui.arrays import Indices
+from srm_gui.learning.linear.basis import Basis
+from srm_gui.learning.linear.moments import MomentFamily
+from srm_gui.learning.linear.nested import extremes
+from srm_gui.learning.linear.smooth import SmoothFamily
+from srm_gui.learning.sample import Sample
+
+
+class PenalisedFamily(MomentFamily):
+    knob = "penalty λ"
+    phrase = "penalty λ = {}"
+    penalised = heuristic_capacity = descending = logarithmic = every_level = True
+    whole_sizes = False
+
+    def __init__(self, expansion: SmoothFamily | None = None, size: int | None = None) -> None:
+        self.expansion, self.size = expansion, size
+
+    def on(self, expansion: SmoothFamily, size: int | None, sample: Sample, train_rows: int) -> Self:
+        """This family on the largest model of another."""
+        sizes = expansion.structure(None if size is None else [size], sample, train_rows)
+        return type(self)(expansion, int(sizes[-1]))
+
+    def learn(self, sample: Sample) -> Basis:
+        return self.expansion.learn(sample, self.size or 1) if self.expansion else super().learn(sample)
+
+    def anchors(self, sample: Sample) -> list[Indices]:
+        # A penalty sees the terms themselves, so even a polynomial's scaling matters here.
+        return [*self.expansion.anchors(sample), *extremes(sample)] if self.expansion else []
+
+    def objection(self, sample: Sample) -> str | None:
+        return "there is only one input" if sample.source[-1] == 0 and not self.expansion else None

@@ -1,0 +1,124 @@
+"""Walk a structure: fit every position to all rows and to every fold, and measure the risks."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from srm_gui import limits
+from srm_gui.arrays import Floats, Indices
+from srm_gui.errors import InputError
+from srm_gui.learning.family import ALL, Family, Fits, Path
+from srm_gui.learning.sample import Sample, losses, take
+from srm_gui.learning.splits import Splits
+from srm_gui.work import Progress, blocks, pulsing, silent, spread
+
+Clip = tuple[float, float] | None
+
+PROBE_ROWS = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """Outputs at a random few of the rows, or at all of a small sample: rows × positions × outputs."""
+
+    rows: Indices
+    fitted: Floats  # of the models fitted to all rows
+    held_out: Floats  # of the first fold that tests the row; NaN if none does
+
+
+@dataclass(frozen=True, eq=False)
+class Walk:
+    path: Path
+    empirical_risk: Floats  # (6)
+    log_loss: Floats  # mean −ln p of the observed class; zeros for regression
+    fold_risks: Floats  # folds × positions, (11)
+    probe: Probe
+    notes: list[str]
+
+
+def clipped_outputs(path: Path, x: Floats, clip: Clip, positions: slice = ALL) -> Floats:
+    outputs = path.outputs(x, positions)
+    return outputs if clip is None else np.clip(outputs, *clip, out=outputs)
+
+
+def walk(
+    family: Family, sample: Sample, sizes: Floats, splits: Splits, clip: Clip = None, progress: Progress = silent
+) -> Walk:
+    limits.CELLS.check(len(splits) * len(sizes), "The table of fold risks")
+    with np.errstate(over="ignore"):
+        return _Walker(family.fits(sample, sizes, splits), clip, progress).run()
+
+
+class _Walker:
+    def __init__(self, fits: Fits, clip: Clip, progress: Progress) -> None:
+        self.fits, self.clip, self.progress = fits, clip, progress
+        self.sample, self.splits = fits.sample, fits.splits
+        self.state = "Fitting all rows", 0.0
+        rows, shape = self.sample.rows, (len(fits.sizes), self.sample.classes or 1)
+        count = min(rows, PROBE_ROWS, max(200, 2_000_000 // (shape[0] * shape[1])))
+        self.probed = np.sort(np.random.default_rng(self.sample.seed).choice(rows, count, replace=False))
+        self.slot = np.full(rows, -1, np.int32)
+        self.slot[self.probed] = np.arange(count)
+        self.fitted = np.empty((count, *shape))
+        self.held_out = np.full((count, *shape), np.nan)
+        self.fold_risks = np.full((len(self.splits), shape[0]), np.nan)
+
+    def run(self) -> Walk:
+        with pulsing(lambda: self.progress(*self.state)):
+            self.progress(*self.state)
+            started = time.perf_counter()
+            path = self.fits.full()
+            risk, log_loss, slots, outputs = self.score(path, np.arange(self.sample.rows), likelihood=True)
+            self.fitted[slots] = outputs
+            slow = time.perf_counter() - started > 0.004  # quicker folds only wait for each other
+            self.refit(self.closed_form(path) if self.splits.one_by_one else np.arange(len(self.splits)), slow)
+        if np.isnan(risk).any() or np.isnan(self.fold_risks).any():
+            raise InputError("Some fits gave no number. Use smaller sizes, or look for extreme values.")
+        probe = Probe(self.probed, self.fitted, self.held_out)
+        return Walk(path, risk, log_loss, np.minimum(self.fold_risks, 1e300), probe, self.fits.notes)
+
+    def score(
+        self, path: Path, rows: Indices, *, likelihood: bool = False
+    ) -> tuple[Floats, Floats, Indices, Floats]:
+        """The mean loss and log loss over `rows`, and the outputs at those of them that are probed."""
+
+        def one(block: slice) -> tuple[Floats, Floats, Indices, Floats]:
+            chosen = block if len(rows) == self.sample.rows else rows[block]
+            outputs, y = clipped_outputs(path, take(self.sample.x, chosen), self.clip), self.sample.y[chosen]
+            surprise = np.zeros(outputs.shape[1])
+            if likelihood and self.sample.classes:
+                surprise = -np.log(np.maximum(outputs[np.arange(len(y)), :, y], 1e-15)).sum(axis=0)
+            slots = self.slot[chosen]
+            return np.ones(len(y)) @ losses(outputs, y), surprise, slots[slots >= 0], outputs[slots >= 0]
+
+        loss, surprise, slots, outputs = zip(*spread(one, blocks(len(rows), path.width)), strict=True)
+        return sum(loss) / len(rows), sum(surprise) / len(rows), np.concatenate(slots), np.concatenate(outputs)
+
+    def closed_form(self, path: Path) -> Indices:
+        """Leave one out without folds, where the family can. Returns the rows that still need a refit."""
+        cuts = blocks(self.sample.rows, path.width)
+        for block, predicted in zip(cuts, spread(self.fits.left_out, cuts), strict=True):
+            if predicted is None:
+                break
+            self.state = f"Leaving out row {block.stop:,}", 0.3 + 0.6 * block.stop / self.sample.rows
+            outputs = (predicted if self.clip is None else np.clip(predicted, *self.clip))[:, :, None]
+            self.fold_risks[block] = losses(outputs, self.sample.y[block])
+            slots = self.slot[block]
+            self.held_out[slots[slots >= 0]] = outputs[slots >= 0]
+        return np.flatnonzero(np.isnan(self.fold_risks).any(axis=1))
+
+    def refit(self, folds: Indices, slow: bool) -> None:
+        limits.REFITS.check(len(folds), "This validation")
+
+        def one(fold: int) -> tuple[Floats, Floats, Indices, Floats]:
+            with np.errstate(over="ignore"):
+                return self.score(self.fits.fold(fold), self.splits.test(fold))
+
+        self.state = f"Fold 1 of {len(folds):,}", 0.3
+        for done, (risk, _, slots, outputs) in enumerate(spread(one, folds.tolist(), worth_it=slow)):
+            self.fold_risks[folds[done]] = risk
+            new = np.isnan(self.held_out[slots]).any(axis=(1, 2))
+            self.held_out[slots[new]] = outputs[new]
+            self.state = f"Fold {done + 1:,} of {len(folds):,}", 0.3 + 0.7 * (done + 1) / len(folds)
+            self.progress(*self.state)

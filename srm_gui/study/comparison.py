@@ -1,0 +1,69 @@
+"""Every suitable family on the same splits, ranked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from srm_gui.errors import InputError
+from srm_gui.learning.families import FAMILIES
+from srm_gui.study.fit import Source, prepare
+from srm_gui.study.result import Result, analyse
+from srm_gui.study.settings import Settings
+from srm_gui.theory import criteria
+from srm_gui.work import Progress, part, silent
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    result: Result
+    risk: float  # C_k at the recommended position
+    behind: float | None  # the leader's, where both were tested on the same splits
+    error: float | None  # the standard error of that difference
+
+
+def compare(source: Source, settings: Settings, progress: Progress = silent) -> tuple[list[Result], list[str]]:
+    """The results from best to worst, and a sentence on each family that was passed over."""
+    settings = replace(settings, sizes=None, basis=None, basis_size=None, capacities=None, srm_only=False)
+    settings = replace(settings, capacity="growth" if settings.capacity == "growth" else "vc")
+    sample = prepare(source, replace(settings, family="columns"))[0].sample
+    results, skipped = [], []
+    for at, family in enumerate(FAMILIES.values()):
+        step = part(progress, at / len(FAMILIES), (at + 1) / len(FAMILIES), f"{family.label}: ")
+        if objection := family.objection(sample):
+            skipped.append(f"{family.label} was not tried: {objection}.")
+            continue
+        try:
+            results.append(analyse(source, replace(settings, family=family.name), step))
+        except InputError as error:
+            skipped.append(f"{family.label} was not tried. {error}")
+    if not results:
+        raise InputError("No family suits these data. " + skipped[0])
+    return [standing.result for standing in rank(results)], skipped
+
+
+def same_splits(one: Result, other: Result) -> bool:
+    def splits(result: Result) -> tuple[object, ...]:
+        s = result.fit.settings
+        drawn = s.cv, s.folds, s.repeats, s.holdout, s.stratify, s.seed, s.srm_only
+        return result.fit.source, s.target, s.task, s.group, s.time, drawn
+
+    return splits(one) == splits(other) and np.array_equal(one.fit.used, other.fit.used)
+
+
+def rank(results: Sequence[Result]) -> list[Standing]:
+    """By C_k at each run's recommended position, within each target."""
+    folds = {result: result.fit.fold_risks[:, result.recommended - 1] for result in results}
+    targets = list(dict.fromkeys((r.fit.table.name, r.fit.settings.target, r.fit.settings.task) for r in results))
+    standings = []
+    for target in targets:
+        rivals = [r for r in results if (r.fit.table.name, r.fit.settings.target, r.fit.settings.task) == target]
+        rivals.sort(key=lambda result: folds[result].mean())
+        for result in rivals:
+            behind = error = None
+            if result is not rivals[0] and same_splits(result, rivals[0]):
+                gaps = np.minimum(folds[result] - folds[rivals[0]], 1e150)
+                behind = float(gaps.mean())
+                error = float(criteria.standard_error(gaps, result.fit.folds)) if len(gaps) > 1 else None
+            standings.append(Standing(result, float(folds[result].mean()), behind, error))
+    return standings

@@ -1,0 +1,49 @@
+"""Data to try the program on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from srm_gui.study.fit import Source
+from srm_gui.study.paper import PAPER_ROWS
+from srm_gui.study.settings import Settings
+from srm_gui.study.systems import Simulation
+from srm_gui.study.table import Column, Table
+
+
+@dataclass(frozen=True)
+class Example:
+    label: str
+    load: Callable[[], Source]
+    settings: Settings = field(default_factory=Settings)
+
+
+def _shipped(name: str, loader: str, target: str, credit: str, **options: bool) -> Table:
+    from sklearn import datasets
+
+    bunch = getattr(datasets, loader)(**options)
+    labels = tuple(map(str, bunch.get("target_names", ())))
+    inputs = (Column(str(n), "number", v) for n, v in zip(bunch.feature_names, bunch.data.T.copy(), strict=True))
+    outcome = Column(target, "category" if labels else "number", np.asarray(bunch.target, float), labels)
+    return Table(name, (*inputs, outcome), (f"Real data from {credit}, as scikit-learn ships them.",))
+
+
+_PAPER_SOURCE, _PAPER_SETTINGS = PAPER_ROWS[3].conditions()
+
+EXAMPLES = (
+    Example("The paper's system (simulated)", lambda: _PAPER_SOURCE, _PAPER_SETTINGS),
+    Example("A noisy sine (simulated)", lambda: Simulation("sine", 60, 0.25)),
+    Example("A step (simulated)", lambda: Simulation("step", 200, 0.2), Settings(family="cosine")),
+    Example("Two classes (simulated)", lambda: Simulation("classes", 300)),
+    Example(
+        "Diabetes progression (real, regression)",
+        lambda: _shipped("Diabetes", "load_diabetes", "progression", "Efron et al. (2004)", scaled=False),
+        Settings(family="lasso"),
+    ),
+    Example(
+        "Wine cultivars (real, three classes)",
+        lambda: _shipped("Wine", "load_wine", "cultivar", "Forina et al., through the UCI repository"),
+        Settings(family="stepwise"),
+    ),
+)

@@ -1,0 +1,125 @@
+"""The costly half of an analysis: everything that needs models to be fitted."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from srm_gui.arrays import Floats, Mask
+from srm_gui.errors import InputError
+from srm_gui.learning.calibration import Calibration, Evidence, calibrate
+from srm_gui.learning.family import Family
+from srm_gui.learning.linear.penalised import PenalisedFamily
+from srm_gui.learning.walk import walk
+from srm_gui.study.models import Models
+from srm_gui.study.population import Subsample
+from srm_gui.study.problem import Problem, family_of, on_basis, pose
+from srm_gui.study.schemes import Validation, scheme_of, validate
+from srm_gui.study.settings import Settings
+from srm_gui.study.systems import SYSTEMS, Simulation
+from srm_gui.study.table import Table
+from srm_gui.work import Progress, one_blas_thread, part, pulsing, silent
+
+Source = Table | Simulation | Subsample
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    source: Source
+    table: Table  # the source itself, or the sample drawn from it
+    settings: Settings  # with every open choice made
+    used: Mask
+    sizes: Floats
+    models: Models
+    scheme: str
+    folds: int
+    test_rows: int  # I″ of the first fold
+    empirical_risk: Floats
+    log_loss: Floats
+    fold_risks: Floats  # folds × positions; with SRM only, the first fold alone
+    true_risk: Floats | None
+    calibration: Calibration | None
+    rounding: float  # risks closer than this are equal
+    notes: tuple[str, ...]
+
+    @property
+    def rows(self) -> int:
+        return int(self.used.sum())
+
+    @property
+    def family(self) -> Family:
+        return family_of(self.settings)
+
+
+def prepare(source: Source, settings: Settings) -> tuple[Problem, Validation]:
+    """Make the choices that depend on where the data came from, and draw the splits."""
+    table = source if isinstance(source, Table) else source.draw()
+    simulated = isinstance(source, Simulation)
+    paper = isinstance(source, Simulation) and source.system == "paper"
+    if isinstance(source, Simulation):
+        *inputs, target = table.names
+        task = "classification" if SYSTEMS[source.system].classes else "regression"
+        if settings.group or settings.time or settings.task not in (None, task):
+            raise InputError("A simulated system sets its own task, and has no groups or times.")
+        if settings.target not in (None, target) or settings.inputs not in (None, tuple(inputs)):
+            raise InputError("A simulated system sets its own target and inputs.")
+        settings = replace(settings, target=target, inputs=tuple(inputs), task=task)
+    if paper:
+        clip = (-1, 1) if settings.clip is None else settings.clip
+        settings = replace(settings, family=settings.family or ("ridge" if settings.basis else "rbf"), clip=clip)
+    scheme = scheme_of(settings, "monte-carlo" if paper else "k-fold")
+    stratify = not simulated if settings.stratify is None else settings.stratify
+    settings = replace(settings, cv=settings.cv or scheme, stratify=stratify)
+    problem = pose(table, settings, unit_cube=simulated)
+    return problem, validate(problem, scheme, stratify)
+
+
+def fit(source: Source, settings: Settings, progress: Progress = silent) -> Fit:
+    with one_blas_thread(), pulsing(lambda: progress("Preparing the data", 0.0)):
+        progress("Preparing the data", 0.0)
+        problem, validation = prepare(source, settings)
+        settings, sample, splits = problem.settings, problem.sample, validation.splits
+        train_rows = splits.fewest_training_rows
+        family = on_basis(settings, sample, train_rows)
+        sizes = family.structure(settings.sizes, sample, train_rows)
+        clip = (settings.clip[0], settings.clip[1]) if settings.clip else None
+        walked = walk(
+            family,
+            sample,
+            sizes,
+            splits.first() if settings.srm_only else splits,
+            clip,
+            part(progress, 0.02, 0.95),
+        )
+        models = Models(problem.target, problem.encoding, walked.path, clip)
+        rounding = 0.0 if sample.classes else 1e-18 * float(sample.y.var())
+        with pulsing(lambda: progress("Weighing the evidence", 0.95)):
+            evidence = Evidence(
+                walked, sample, splits, validation.folds, validation.units, validation.order, clip, rounding
+            )
+            calibration = None if settings.srm_only else calibrate(evidence)
+            true_risk = _true_risk(source, models)
+    basis_size = family.size if isinstance(family, PenalisedFamily) else None
+    return Fit(
+        source=source,
+        table=problem.table,
+        settings=replace(settings, sizes=tuple(np.sort(sizes)), basis_size=basis_size),
+        used=problem.used,
+        sizes=sizes,
+        models=models,
+        scheme=validation.scheme,
+        folds=validation.folds,
+        test_rows=len(splits.test(0)),
+        empirical_risk=walked.empirical_risk,
+        log_loss=walked.log_loss,
+        fold_risks=walked.fold_risks,
+        true_risk=true_risk,
+        calibration=calibration,
+        rounding=rounding,
+        notes=(*problem.table.notes, *problem.notes, *validation.notes, *walked.notes),
+    )
+
+
+def _true_risk(source: Source, models: Models) -> Floats | None:
+    if isinstance(source, Simulation):
+        return source.true_risk(models.path, models.clip)
+    return models.risks(source.remainder()) if isinstance(source, Subsample) else None

@@ -1,0 +1,115 @@
+"""Which columns are fit to be the target and the inputs, when the user has not said."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from srm_gui.arrays import Floats
+from srm_gui.errors import InputError
+from srm_gui.study.table import Column, Table
+
+TARGET_NAME = re.compile(r"y|target|response|outcome|output|label|class|result", re.IGNORECASE)
+KEY_NAME = re.compile(r"(.*[\W_])?(?i:id|uuid|row[\W_]?(names?|id|no|num(ber)?))\W*|.*[a-z](Id|ID)")
+COUNTER_NAME = re.compile(
+    r"(.*[\W_])?(no|nr|lp|num|number|index|idx|row|obs|case|record|sample|serial|key|code)\W*|#|unnamed.*", re.I
+)
+QUANTITY_NAME = re.compile(r"[xt]\d*|(time|day|week|month|hour|minute|age|dose|step|cycle|temp|conc).*", re.I)
+
+
+def unfit(column: Column) -> str | None:
+    """Why a column tells nothing about anything."""
+    values = column.present
+    if not len(values):
+        return "empty"
+    if (values[:20] == values[0]).all() and (values == values[0]).all():
+        return "constant"
+    if column.kind == "text":
+        return "free text or names"
+    whole = column.kind != "date" and (values[:20] % 1 == 0).all() and (values % 1 == 0).all()
+    if whole and KEY_NAME.fullmatch(column.name):
+        return "an identifier"
+    counts = values.min() in (0, 1) and np.ptp(values) == len(values) - 1 if whole else False
+    numbers = (counts and not QUANTITY_NAME.fullmatch(column.name)) or COUNTER_NAME.fullmatch(column.name)
+    return "row numbers" if whole and numbers and len(np.unique(values)) == len(values) > 3 else None
+
+
+def default_target(table: Table, taken: Sequence[str | None] = ()) -> str:
+    """A column that is named as one; else the last, or the first where the last is a remark or a key."""
+    free = [c for c in table.columns if c.name not in taken]
+    fit = [c for c in free if c.kind != "date" and c.missing <= table.rows / 2 and not unfit(c)]
+    if not fit:
+        raise InputError("No column can be the target: each is empty, constant, a date, a key or free text.")
+    if named := [c for c in fit if TARGET_NAME.fullmatch(c.name)]:
+        return named[-1].name
+    if fit[-1] is free[-1]:
+        return fit[-1].name
+    numbers = [c for c in fit if c.kind == "number"] or fit
+    return numbers[0 if len(numbers) > 2 else -1].name
+
+
+def default_inputs(
+    table: Table, target: Column, taken: Sequence[str | None]
+) -> tuple[list[Column], dict[str, str]]:
+    """The columns to use, and for each of the others the reason why not."""
+    free = [c for c in table.columns if c is not target and c.name not in taken]
+    reasons = {c.name: why for c in free if (why := unfit(c) or ("a date" if c.kind == "date" else None))}
+    inputs = [c for c in free if c.name not in reasons]
+    # With nothing else, a date or a counter is the axis that the user means.
+    inputs = inputs or [c for c in free if reasons[c.name] == "a date"][:1]
+    inputs = inputs or [c for c in free if reasons[c.name] == "row numbers"][:1]
+    for column, certain in giveaways(inputs, target):
+        if certain and len(inputs) > 1:
+            inputs.remove(column)
+            reasons[column.name] = "it gives the target away"
+    # Take the fullest columns first, and stop short of one that would cost half of the rows.
+    complete, kept = ~np.isnan(target.values), sum(not c.missing for c in inputs)
+    enough = complete.sum() / 2
+    for column in sorted((c for c in inputs if c.missing), key=lambda c: c.missing):
+        remaining = complete & ~np.isnan(column.values)
+        if remaining.sum() > enough or not kept:
+            complete, kept = remaining, kept + 1
+        else:
+            inputs.remove(column)
+            reasons[column.name] = f"{column.missing / table.rows:.0%} empty"
+    used = {c.name for c in inputs}
+    return inputs, {name: why for name, why in reasons.items() if name not in used}
+
+
+def giveaways(inputs: Sequence[Column], target: Column) -> list[tuple[Column, bool]]:
+    """Inputs that all but fix the target, and whether each is surely the target in another form."""
+    rows = np.flatnonzero(~np.isnan(target.values[:20_000]))
+    if len(rows) < 12 or len(inputs) < 2:
+        return []
+    rows = np.random.default_rng(0).permutation(rows)[:2000]
+    few = rows[:40][np.argsort(target.values[rows[:40]])]
+    steps = np.diff(np.array([column.values[few] for column in inputs]), axis=1)
+    # Along the sorted target, a giveaway hardly ever turns back, or moves only when the target does.
+    turns = np.minimum((steps > 0).sum(axis=1), (steps < 0).sum(axis=1))
+    own_moves = (np.abs(steps[:, np.diff(target.values[few]) == 0]) > 0).sum(axis=1)
+    suspects = (turns <= len(few) // 10) | (target.labelled & (own_moves == 0))
+    found = ((inputs[at], _gives_away(inputs[at], target, rows)) for at in np.flatnonzero(suspects))
+    return [(column, certain) for column, certain in found if certain is not None]
+
+
+def _gives_away(column: Column, target: Column, rows: Floats) -> bool | None:
+    rows = rows[~np.isnan(column.values[rows])]
+    x, y = column.values[rows], target.values[rows]
+    (x_levels, x_ranks), (y_levels, y_ranks) = (np.unique(v, return_inverse=True) for v in (x, y))
+    if len(rows) < 12 or len(x_levels) < 2 or len(y_levels) < 2:
+        return None
+    if column.labelled or target.labelled or len(y_levels) == 2:
+        pairs = len(np.unique(x_ranks * len(rows) + y_ranks))
+        return len(x_levels) == len(y_levels) if pairs == len(x_levels) <= len(rows) / 6 else None
+    if _likeness(np.searchsorted(np.sort(x), x), np.searchsorted(np.sort(y), y)) < 0.998:
+        return None
+    words = [set(re.findall(r"[^\W\d_]{3,}", c.name.casefold())) for c in (column, target)]
+    named_alike = bool(words[1]) and all(word in column.name.casefold() for word in words[1])
+    named_alike |= bool(words[0]) and all(word in target.name.casefold() for word in words[0])
+    forms = [[v, np.log(v)] if v.min() > 0 else [v] for v in (x, y)]
+    exact = max(_likeness(a, b) for a in forms[0] for b in forms[1])
+    return exact > (1 - 1e-4 if named_alike else 1 - 1e-10)
+
+
+def _likeness(a: Floats, b: Floats) -> float:
+    return float(abs(np.corrcoef(a, b)[0, 1]))
