@@ -1,6 +1,5 @@
 """The Python door: arrays and DataFrames in, results out."""
 
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -54,9 +53,7 @@ def experiment(
     if paper_row is None:
         return bench.run(Experiment.of(*_pose(X, y, settings), repetitions, rows), workers=workers)
     planned = Experiment.of_paper(paper_row, repetitions, settings.pop("seed", 0))
-    if settings or rows:
-        planned = Experiment.of(planned.source, replace(planned.settings, **settings), repetitions, rows)
-    return bench.run(planned, workers=workers)
+    return bench.run(planned.changed({"rows": rows} if rows else {}, settings), workers=workers)
 
 
 def learning_curve(X: Any, y: Any = None, *, repetitions: int = 20, **settings: Any) -> LearningCurve:

@@ -28,3 +28,4 @@ CLASSES = Limit(100, "classes", "Choose another target, or regress on it if it i
 REFITS = Limit(10_000, "folds to fit", "Use k-fold with fewer folds or repeats.")
 REPETITIONS = Limit(100_000, "repetitions", "Use fewer.")
 PROJECT_SIZE = Limit(8_000, "MB of content", "Keep fewer runs in one project.")
+PROJECT_TEXT = Limit(500, "MB of text", "Leave columns of free text out of the table.")

@@ -43,10 +43,10 @@ class Experiment:
             raise InputError(f"An experiment needs at least 1 repetition, not {self.repetitions}.")
 
     @classmethod
-    def of_paper(cls, row: int, repetitions: int = 100, seed: int = 0) -> "Experiment":
+    def of_paper(cls, row: float, repetitions: int = 100, seed: int = 0) -> "Experiment":
         if row not in PAPER_ROWS:
-            raise InputError(f"The paper's tables have rows 1 to 8, not {row}.")
-        return cls(*PAPER_ROWS[row].conditions(seed), repetitions, row)
+            raise InputError(f"The paper's tables have rows 1 to 8, not {row:g}.")
+        return cls(*PAPER_ROWS[int(row)].conditions(seed), repetitions, int(row))
 
     @classmethod
     def of(
@@ -60,6 +60,12 @@ class Experiment:
             rows = rows or min(source.rows // 3, 2000)
             source = Subsample(table, rows, settings.seed, 0, settings.group, settings.time)
         return cls(replace(source, rows=rows or source.rows), replace(settings, srm_only=False), repetitions)
+
+    def changed(self, source: dict[str, Any], settings: dict[str, Any]) -> "Experiment":
+        """Under other conditions it is no longer a row of the paper."""
+        if not source and not settings:
+            return self
+        return self.of(replace(self.source, **source), replace(self.settings, **settings), self.repetitions)
 
     @property
     def name(self) -> str:

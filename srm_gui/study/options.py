@@ -1,5 +1,6 @@
 """Kinds of setting. Each turns typed text or a Python value into a checked value, and back into text."""
 
+import csv
 import math
 import re
 from collections.abc import Iterable, Mapping
@@ -91,6 +92,19 @@ class Choice(Kind):
         return {re.sub("[-_ ]", "", name): name for name in self.labels}[re.sub("[-_ ]", "", value).lower()]
 
 
+@dataclass
+class Mark(Kind):
+    """A piece of text with usual values, which may be given by their names."""
+
+    names: Mapping[str, str]
+
+    def clean(self, value: Any) -> str:
+        return str(self.names.get(value.lower(), value))
+
+    def show(self, value: Any) -> str:
+        return next((name for name, mark in self.names.items() if mark == value), str(value))
+
+
 class Flag(Kind):
     expected = "True or False"
 
@@ -99,13 +113,17 @@ class Flag(Kind):
 
 
 class Names(Kind):
-    expected = "a list of column names"
+    """Typed with commas between them, and with quotes around one that holds a comma."""
+
+    expected = "a list of names"
 
     def clean(self, value: Any) -> tuple[str, ...]:
-        return tuple(map(str, [value] if isinstance(value, str) else value))
+        if isinstance(value, str):
+            value = filter(None, next(csv.reader([value.replace("\n", " ")], skipinitialspace=True)))
+        return tuple(map(str, value))
 
     def show(self, value: Any) -> str:
-        return ",".join(value)
+        return ",".join('"' + name.replace('"', '""') + '"' if re.search('[,"]', name) else name for name in value)
 
 
 class Span(Kind):
@@ -173,14 +191,14 @@ class Option:
     default: Any
 
     def clean(self, value: Any) -> Any:
-        if value is None or (isinstance(value, str) and not value.strip()):
+        if value is None or (isinstance(value, str) and not value):
             return self.default
         try:
             return self.kind.clean(value)
         except InputError as error:
             cause = str(error)
             raise InputError(cause if cause[0].isupper() else f"{self.label}: “{value}” {cause}.") from None
-        except (ValueError, TypeError, KeyError, ArithmeticError):
+        except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError):
             raise InputError(f"{self.label} must be {self.kind.expected}, not “{value!s:.60}”.") from None
 
 

@@ -7,8 +7,10 @@ from typing import Literal
 
 import numpy as np
 
+from srm_gui import limits
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
+from srm_gui.study.options import Flag, Mark, Names, Whole, option
 
 Kind = Literal["number", "category", "date", "text"]
 
@@ -51,19 +53,28 @@ class Column:
         return f"{value:.15g}"
 
 
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "blanks": " ", "bar": "|"}  # blanks: any run of them
+ENCODINGS = ("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "iso-8859-2", "shift_jis", "gb18030")
+
+
+# fmt: off
 @dataclass(frozen=True)
 class ReadOptions:
     """The choices in reading a file. `None` leaves a choice to the reader."""
 
-    sheet: str | None = None
-    header_row: int | None = None  # counted from 1 as in the file; 0 means that there is no header
-    first_row: int | None = None  # the first row of data
-    separator: str | None = None  # " " means any run of blanks
-    decimal: str | None = None
-    encoding: str | None = None
-    missing: tuple[str, ...] | None = None  # marks for a missing value, besides an empty cell
-    day_first: bool | None = None
+    sheet: str | None = option(None, "Sheet", Mark({}), "The sheet of a workbook.")
+    header_row: int | None = option(
+        None, "Header row", Whole(0, limits.ROWS.most), "The row of column names, or 0 if there is none.")
+    first_row: int | None = option(None, "First data row", Whole(1, limits.ROWS.most), "Where the values begin.")
+    separator: str | None = option(None, "Separator", Mark(SEPARATORS), "What parts the cells of a row.")
+    decimal: str | None = option(None, "Decimal mark", Mark({"point": ".", "comma": ","}), "A point or a comma.")
+    encoding: str | None = option(
+        None, "Encoding", Mark({name: name for name in ENCODINGS}), "The code page of a text file.")
+    missing: tuple[str, ...] | None = option(
+        None, "Missing marks", Names(), "What marks a missing value, besides an empty cell: NA,?,-999.")
+    day_first: bool | None = option(None, "Day first", Flag(), "Whether 01/02/2024 is in February.")
     kinds: tuple[tuple[str, Kind], ...] = ()
+    # fmt: on
 
 
 @dataclass(frozen=True)

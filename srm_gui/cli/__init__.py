@@ -1,0 +1,42 @@
+"""The command line: `srm`."""
+
+import io
+import multiprocessing
+import os
+import sys
+from collections.abc import Sequence
+
+from srm_gui import processes
+from srm_gui.cli.arguments import parser
+from srm_gui.errors import InputError
+from srm_gui.report.plain import printable
+from srm_gui.work import silent
+
+
+def _on_terminal(text: str, share: float) -> None:
+    print(f"\r{share:4.0%} {text:<60.60}", end="", file=sys.stderr, flush=True)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    multiprocessing.freeze_support()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a console's code page may lack Δ, or the user's names
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    arguments = parser().parse_args(argv)
+    watched = sys.stderr.isatty()
+    try:
+        try:
+            printed = arguments.command(arguments, _on_terminal if watched else silent)
+        finally:
+            print("\r" + " " * 66 + "\r" if watched else "", end="", file=sys.stderr)
+        print(printed.rstrip("\n"), flush=True)
+    except (InputError, MemoryError) as error:
+        cause = error if isinstance(error, InputError) else "There is not enough memory. Use fewer rows or terms."
+        print(f"srm: {printable(str(cause))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        processes.stop_all()
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wanted
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

@@ -1,0 +1,95 @@
+"""The commands and their flags. Flags follow from the declared options."""
+
+from argparse import ArgumentParser, BooleanOptionalAction
+from pathlib import Path
+from typing import Any, NoReturn
+
+from srm_gui.cli import commands
+from srm_gui.report.content import Size
+from srm_gui.report.methods import SIMULATION_FLAGS
+from srm_gui.study.options import Choice, Flag, options
+from srm_gui.study.plan import Plan
+from srm_gui.study.settings import Settings
+from srm_gui.study.systems import Simulation
+from srm_gui.study.table import ReadOptions
+from srm_gui.version import VERSION
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See “{self.prog} --help”.\n")
+
+
+def _declared(command: ArgumentParser, title: str, record: type, renamed: dict[str, str] | None = None) -> Any:
+    group = command.add_argument_group(title)
+    for name, declared in options(record).items():
+        kind, default = declared.kind, declared.default
+        text = declared.help + (f" One of: {', '.join(kind.labels)}." if isinstance(kind, Choice) else "")
+        text += "" if default is None or isinstance(kind, Flag) else f" Default: {kind.show(default)}."
+        form: dict[str, Any] = {"action": BooleanOptionalAction} if isinstance(kind, Flag) else {"metavar": "X"}
+        flag = (renamed or {}).get(name, name.replace("_", "-"))
+        group.add_argument(f"--{flag}", dest=f"{record.__name__}.{name}", help=text.replace("%", "%%"), **form)
+    return group
+
+
+def _reading(command: ArgumentParser) -> None:
+    _declared(command, "reading the table", ReadOptions).add_argument(
+        "--kind", action="append", default=[], metavar="NAME=KIND",
+        help="Read a column as number, category, date or text. May be repeated.",
+    )  # fmt: skip
+
+
+def _outputs(command: ArgumentParser) -> None:
+    group = _declared(command, "files to write", Size)
+    for flag, metavar, text in (
+        ("report", "F.pdf|F.html|F.docx", "The whole report."),
+        ("plot", "F.svg|F.pdf|F.png|F.csv", "A figure, or its numbers."),
+        ("tables", "F.xlsx|F.csv", "All tables as a workbook, or the positions as CSV."),
+    ):
+        group.add_argument(f"--{flag}", type=Path, action="append", default=[], metavar=metavar, help=text)
+    group.add_argument("--figure", metavar="NAME", help="Which figure --plot draws: risks, model, residuals, …")
+    group.add_argument("--save", type=Path, metavar="F.srm", help="A project that the window opens.")
+
+
+def parser() -> ArgumentParser:
+    top = Parser(prog="srm", description="How complex should my model be, and how sure can I be?")
+    top.add_argument("--version", action="version", version=f"srm-gui {VERSION}")
+    chooser = top.add_subparsers(metavar="COMMAND", required=True)
+
+    def add(function: Any) -> ArgumentParser:
+        text = function.__doc__
+        command = chooser.add_parser(function.__name__, help=text, description=text, usage="%(prog)s [options] …")
+        command.set_defaults(command=function)
+        if function is not commands.predict:
+            command.add_argument("--json", action="store_true", help="Print JSON instead of sentences.")
+        return command
+
+    for function in (commands.analyze, commands.compare, commands.experiment, commands.curve):
+        command = add(function)
+        command.add_argument("file", type=Path, nargs="?", metavar="TABLE|PROJECT", help="Or use --simulate.")
+        if function is commands.experiment:
+            command.add_argument(
+                "--paper-row", metavar="1..8", help="A row of the paper's tables, or several: 1:8."
+            )
+        if function in (commands.experiment, commands.curve):
+            default = 100 if function is commands.experiment else 20
+            command.add_argument("--repetitions", type=int, default=default, help=f"Default: {default}.")
+        _declared(command, "settings", Settings)
+        _outputs(command)
+        _declared(
+            command, "a simulated system, or with --rows a subsample of the table", Simulation, SIMULATION_FLAGS
+        )
+        _reading(command)
+
+    command = add(commands.inspect)
+    command.add_argument("file", type=Path, metavar="TABLE")
+    _reading(command)
+
+    command = add(commands.predict)
+    command.add_argument("project", type=Path, metavar="PROJECT")
+    command.add_argument("file", type=Path, metavar="TABLE")
+    command.add_argument("--k", type=int, help="The position to predict with. Default: the recommended one.")
+    _reading(command)
+
+    _declared(add(commands.plan), "the plan", Plan)
+    return top

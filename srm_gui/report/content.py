@@ -1,0 +1,192 @@
+"""The few kinds of thing that are said and drawn. Every view and every file format is made from these."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+from typing import Literal
+
+import numpy as np
+
+from srm_gui.arrays import Floats
+from srm_gui.files.spreadsheets import Cell
+from srm_gui.study.options import Checked, Whole, option
+from srm_gui.study.project import Caption
+
+
+def percent(share: float) -> str:
+    """A probability, never rounded to a certainty."""
+    if share >= 0.995:
+        return ">99%"
+    return "<0.1%" if share < 0.0005 else f"{share:.1%}" if share < 0.095 else f"{share:.0%}"
+
+
+def excess(share: float) -> str:
+    return f"{share:.1%}" if share < 0.095 else f"{share:.0%}" if share < 10 else ">1000%"
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column of a sheet."""
+
+    name: str
+    tip: str = ""
+    form: str = ".4g"  # a format, or "chance" or "excess"
+
+    def show(self, cell: Cell) -> str:
+        if isinstance(cell, str):
+            return cell
+        if cell is None or not math.isfinite(cell):
+            return "–"
+        if self.form == "chance":
+            return f"{cell:.1%}" if 0.0005 <= cell < 0.9995 or cell == 1 else "<0.1%" if cell < 0.5 else ">99.9%"
+        return excess(cell) if self.form == "excess" else format(cell, self.form).replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    fields: Sequence[Field]
+    rows: Sequence[Sequence[Cell]]
+    marked: int | None = None  # the row to stress
+    note: str = ""
+
+    @classmethod
+    def of(
+        cls, title: str, columns: Sequence[tuple[Field, Sequence[Cell] | Floats | None]], marked: int | None = None,
+        note: str = "",
+    ) -> "Sheet":  # fmt: skip
+        """From columns, of which those without values are left out."""
+        present = [(f, v.tolist() if isinstance(v, np.ndarray) else v) for f, v in columns if v is not None]
+        return cls(title, [f for f, _ in present], list(zip(*(v for _, v in present), strict=True)), marked, note)
+
+    def cells(self) -> list[Sequence[Cell]]:
+        return [[f.name for f in self.fields], *self.rows]
+
+    def texts(self) -> list[list[str]]:
+        return [[f.show(cell) for f, cell in zip(self.fields, row, strict=True)] for row in self.rows]
+
+    def is_text(self, column: int) -> bool:
+        return any(isinstance(row[column], str) for row in self.rows)
+
+
+Style = Literal["solid", "dash", "dot", "dashdot"]
+SYMBOLS = ("o", "t1", "s", "d", "+")
+
+
+def style_of(number: int) -> Style:
+    """A line style to back a colour, for those who cannot tell the colours apart."""
+    styles: tuple[Style, ...] = ("solid", "dash", "dashdot", "dot", "solid")
+    return styles[number % len(styles)]
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """`band` fills from y to y2, `whiskers` joins them, and `span` shades between two x.
+
+    `image` spreads `grid` over the box whose sides are x and y. `marker` is a vertical line.
+    """
+
+    kind: Literal["line", "points", "bars", "band", "whiskers", "shape", "span", "marker", "image", "labels"]
+    x: Floats
+    y: Floats = field(default_factory=lambda: np.empty(0))
+    name: str = ""  # in the legend and in the saved numbers
+    ink: int | str = "text"  # a number in the palette, or a named colour of the theme
+    style: Style = "solid"
+    symbol: str | None = None
+    size: float = 6  # of symbols, in pixels; of bars, in x
+    hollow: bool = False
+    y2: Floats | None = None
+    grid: Floats | None = None
+    levels: tuple[float, float] | None = None  # the ends of an image's colour scale; without, it holds inks
+    texts: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    limits: tuple[float, float] | None = None
+    log: bool = False
+    ticks: Sequence[str] | None = None  # labels for 1, 2, 3, …
+    form: Literal["number", "percent", "date"] = "number"
+
+
+@dataclass(frozen=True)
+class Panel:
+    x: Axis
+    y: Axis
+    series: Sequence[Series]
+    title: str = ""
+    weight: int = 3  # its share of the height
+    scale: tuple[float, float] | None = None  # a colour bar beside it
+
+
+@dataclass(frozen=True)
+class Figure:
+    key: str
+    title: str
+    panels: Sequence[Panel]
+    columns: int = 1
+    shared_x: bool = False
+    main: int = 0  # the panel whose y label a caption replaces
+    readouts: Sequence[str] = ()  # where x is the position: a line about each
+    shape: float = 0.62  # height over width, in a report
+
+    def size(self, dpi: int = 200) -> "Size":
+        """On the page of a report."""
+        return Size(174, round(174 * self.shape), dpi)
+
+    def captioned(self, caption: Caption | None) -> "Figure":
+        if caption is None:
+            return self
+        panels = [replace(p, x=replace(p.x, label=caption.x or p.x.label)) for p in self.panels]
+        main = panels[self.main]
+        panels[self.main] = replace(main, y=replace(main.y, label=caption.y or main.y.label))
+        return replace(self, title=caption.title or self.title, panels=panels)
+
+    def cells(self) -> Iterator[Sequence[Cell]]:
+        """The numbers behind the figure, a point to a row."""
+        yield ["panel", "series", "x", "y", "value"]
+        for panel in self.panels:
+            for series in panel.series:
+                if series.name or series.grid is not None:
+                    for x, y, third in _points(series):
+                        place = panel.x.ticks[round(x) - 1] if panel.x.ticks and series.kind != "span" else x
+                        yield [panel.title or panel.y.label, series.name, _as_number(place), y, third]
+
+
+def _points(series: Series) -> Iterator[tuple[float, Cell, Cell]]:
+    if series.grid is None:
+        return zip_longest(series.x.tolist(), series.y.tolist(), [] if series.y2 is None else series.y2.tolist())
+    xs, ys = (
+        low + (np.arange(count) + 0.5) * (high - low) / count
+        for (low, high), count in zip((series.x, series.y), series.grid.shape, strict=True)
+    )
+    return zip(
+        np.repeat(xs, len(ys)).tolist(), np.tile(ys, len(xs)).tolist(), series.grid.ravel().tolist(), strict=True
+    )
+
+
+def _as_number(place: str | float) -> Cell:
+    try:
+        return float(place)
+    except ValueError:
+        return place
+
+
+@dataclass(frozen=True)
+class Size(Checked):
+    """Of an exported figure."""
+
+    width: int = option(180, "Width, mm", Whole(60, 1200), "The width of an exported figure.")
+    height: int = option(125, "Height, mm", Whole(40, 1200), "The height of an exported figure.")
+    dpi: int = option(300, "Dots per inch", Whole(50, 2400), "The resolution of a PNG.")
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    style: Literal["title", "heading", "lead", "body", "note", "bullet", "code"] = "body"
+
+
+Block = Text | Sheet | Figure

@@ -1,0 +1,1 @@
+"""Figures as pictures, on the screen and in files."""

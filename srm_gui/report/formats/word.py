@@ -1,0 +1,74 @@
+"""A report as an editable Word document."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import docx
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement
+from docx.shared import Mm, Pt, RGBColor
+
+from srm_gui.report.content import Block, Figure, Sheet
+from srm_gui.report.drawing import pictures
+from srm_gui.report.markup import pieces
+from srm_gui.report.plain import printable
+
+STYLES = {"title": "Title", "heading": "Heading 1", "lead": "Heading 2", "bullet": "List Bullet", "note": "Quote"}
+WIDTH = 174  # mm
+
+
+def render(blocks: Sequence[Block]) -> bytes:
+    document = docx.Document()
+    section = document.sections[0]
+    section.page_width, section.page_height = Mm(210), Mm(297)
+    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Mm(18)
+    document.core_properties.author, document.core_properties.comments = "srm-gui", ""
+    styles: Any = document.styles
+    styles["Normal"].font.name, styles["Normal"].font.size, styles["Title"].font.size = "Calibri", Pt(10), Pt(20)
+    styles["Quote"].font.italic, styles["Quote"].font.color.rgb = False, RGBColor(0x57, 0x60, 0x6A)
+    styles["Quote"].paragraph_format.space_before = Pt(4)
+    for block in blocks:
+        if isinstance(block, Figure):
+            document.add_picture(io.BytesIO(pictures.png(block, block.size())), width=Mm(WIDTH))
+        elif isinstance(block, Sheet):
+            _table(document, block)
+        elif block.style == "code":
+            document.add_paragraph().add_run(printable(block.text)).font.name = "Consolas"
+        else:
+            _write(document.add_paragraph(style=STYLES.get(block.style)), block.text)
+    document.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def _write(paragraph: Any, text: str, *, bold: bool = False) -> None:
+    for part, low in pieces(text):
+        run = paragraph.add_run(part)
+        if low:
+            run.font.subscript = True
+        if bold:
+            run.bold = True
+
+
+def _table(document: Any, sheet: Sheet) -> None:
+    _write(document.add_paragraph(style="Heading 3"), sheet.title)
+    rows = [[field.name for field in sheet.fields], *sheet.texts()]
+    lengths = [min(max(map(len, column)), 45) + 3 for column in zip(*rows, strict=True)]
+    table = document.add_table(0, len(lengths), "Light List Accent 1")
+    table.autofit = False
+    for column, length in zip(table.columns, lengths, strict=True):
+        column.width = Mm(length * min(2.1, WIDTH / sum(lengths)))
+    numeric = [not sheet.is_text(at) for at in range(len(lengths))]
+    for at, texts in enumerate(rows):
+        row = table.add_row()
+        if not at:  # repeat the header on each page
+            row._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
+        for cell, text, right in zip(row.cells, texts, numeric, strict=True):
+            paragraph = cell.paragraphs[0]
+            _write(paragraph, text, bold=at - 1 == sheet.marked)
+            if right:
+                paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        if at < (len(rows) - 1 if len(rows) <= 17 else 3):
+            row.cells[0].paragraphs[0].paragraph_format.keep_with_next = True
+    if sheet.note:
+        _write(document.add_paragraph(style="Quote"), sheet.note)

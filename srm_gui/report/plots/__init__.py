@@ -1,0 +1,1 @@
+"""Figures as plain data. `report.drawing` turns them into pictures."""

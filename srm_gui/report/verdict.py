@@ -1,0 +1,117 @@
+"""The answer in plain words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from srm_gui.report.content import excess, percent
+from srm_gui.study.extension import extended_sizes
+from srm_gui.study.problem import listing
+from srm_gui.study.result import Result
+
+AS_GOOD = 0.02  # likely extra risk, beyond that of the choice, that nobody would notice
+
+
+@dataclass(frozen=True)
+class Verdict:
+    headline: str
+    certainty: str
+    cost: str
+    theorems: list[tuple[str, str, str]]  # name, figure, and what it is the probability of
+    difference: str
+    edge: str  # if the choice is at an end of the structure
+
+
+def subject(result: Result) -> str:
+    inputs = result.fit.settings.inputs or ()
+    named = " and ".join(inputs) if len(inputs) <= 2 else f"{len(inputs):,} inputs"
+    return f"{result.fit.settings.target} from {named}"
+
+
+def runs_of(result: Result, positions: Sequence[int]) -> str:
+    """Sizes, with neighbouring positions joined: “2 to 5, 8”."""
+    parts = []
+    for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0]):
+        first, *rest = (result.size(k) for _, k in run)
+        parts += [f"{first} to {rest[-1]}"] if len(rest) > 1 else [first, *rest]
+    return " or ".join(parts) if len(parts) == 2 else listing(parts, 6)
+
+
+def verdict(result: Result) -> Verdict:
+    k, fit = result.recommended, result.fit
+    mean_alone = fit.family.whole_sizes and fit.sizes[k - 1] == 0
+    constant = "the commonest class" if fit.models.target.levels else "the mean"
+    headline = f"Use {constant} alone: the inputs do not help." if mean_alone else f"Use {result.phrase(k)}."
+    edge = "The choice is at an end of the structure, so a better size may lie beyond it."
+    return Verdict(headline, *_calibrated(result), *_theorems(result), edge if extended_sizes(result) else "")
+
+
+def _calibrated(result: Result) -> tuple[str, str]:
+    k, fit, calibration = result.recommended, result.fit, result.fit.calibration
+    count, knob = len(fit.sizes), fit.family.knob
+    if calibration is None:
+        bound = result.conclusions.curves["srm"][k - 1]
+        return (
+            f"For {subject(result)}, it has the lowest Vapnik bound of the {count} sizes tried.",
+            f"Its true risk is at most {bound:.4g}, {_confidence(result)}. Nothing was cross-validated.",
+        )
+    risk = fit.fold_risks[:, k - 1].mean()
+    error = (
+        f"{risk:.1%} of new rows misclassified" if fit.models.target.levels else f"errors of about {risk**0.5:.3g}"
+    )
+    if count == 1:
+        return f"It is the only size tried for {subject(result)}.", f"Expect {error}."
+    certainty = f"For {subject(result)}, it is the best of the {count} sizes tried with probability "
+    certainty += percent(calibration.p_best[k - 1]) + "."
+    if result.likely_set != [k]:
+        certainty += f" With 90%, the best {knob} is {runs_of(result, result.likely_set)}."
+    own = calibration.excess[k - 1]
+    cost = (
+        f"Expect {error}, and a risk {'under 0.1%' if own < 0.001 else 'about ' + excess(own)} above the best's."
+    )
+    alike = (np.flatnonzero(calibration.excess <= own + AS_GOOD) + 1).tolist()
+    if len(alike) > 2:
+        cost += f" Any of {runs_of(result, alike)} will do about as well."
+    return certainty, cost
+
+
+def _confidence(result: Result) -> str:
+    settings = result.settings
+    level = 1 - settings.eta - (settings.eta_b if settings.estimate_bound else 0)
+    return (
+        f"with probability {percent(level)} by (63)" if level > 0 else "though η and η_B leave no confidence in it"
+    )
+
+
+def _theorems(result: Result) -> tuple[list[tuple[str, str, str]], str]:
+    delta, lines = result.settings.delta, []
+    near = f"within {delta} position{'s' * (delta != 1)} of"
+    if (around := result.neighbourhoods(result.selected.get("cv", 1), "theorem")) is not None:
+        choice = result.phrase(result.selected["cv"])
+        lines.append(
+            ("Theorem 1", percent(around[0]), f"that cross-validation's choice, {choice}, is truly the best")
+        )
+        lines.append(("Theorem 2", percent(around[: delta + 1][-1]), f"that the best is {near} that choice"))
+        difference = (
+            "The theorems allow for worst-case noise, so they are conservative and spread wide; "
+            "the calibrated figure above goes by the noise in these data."
+        )
+        return lines, difference
+    if (around := result.neighbourhoods(result.selected["srm"], "scenario_2")) is not None:
+        lines.append(("Theorem 3", percent(around[0]), "that cross-validation would choose the same"))
+        lines.append(("", percent(around[: delta + 1][-1]), f"that it would choose {near} it"))
+    return lines, "Turn off “SRM only” for Theorems 1 and 2 and the calibrated probabilities."
+
+
+def guarantee(result: Result) -> str:
+    """Scenario III, for which the paper has a bound but no density."""
+    k = result.selected["srm"]
+    bound = result.conclusions.curves["srm"][k - 1]
+    return f"SRM chooses {result.phrase(k)}, whose true risk is at most {bound:.4g}, {_confidence(result)}."
+
+
+def approximation(result: Result) -> str:
+    order = result.conclusions.approximation_error
+    return f"The theorems' normal approximation has an error of order {order:.2g}, by (79)."

@@ -1,0 +1,52 @@
+"""All of a user's work, as one frozen value: so undo is a stack of these, and saving is writing one."""
+
+from dataclasses import dataclass, field
+
+from srm_gui.study.bench import LearningCurve
+from srm_gui.study.experiment import Outcome
+from srm_gui.study.fit import Source
+from srm_gui.study.plan import Plan
+from srm_gui.study.population import Subsample
+from srm_gui.study.result import Result
+from srm_gui.study.settings import Settings
+from srm_gui.study.table import Origin, Table
+
+
+@dataclass(frozen=True)
+class Caption:
+    """The user's own words for a figure. Empty ones leave the figure's own."""
+
+    title: str = ""
+    x: str = ""
+    y: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    source: Source
+    settings: Settings
+    result: Result | None = None  # the last good one, which may be out of date
+    runs: tuple[Result, ...] = ()  # kept for comparison
+    outcomes: tuple[Outcome, ...] = ()
+    curve: LearningCurve | None = None
+    plan: Plan | None = None
+    captions: dict[str, Caption] = field(default_factory=dict)
+
+    @property
+    def current(self) -> bool:
+        """Whether the result answers the data and settings as they now stand."""
+        return bool(
+            self.result and self.result.fit.source == self.source and self.result.settings == self.settings
+        )
+
+    @property
+    def source_files(self) -> list[str]:
+        """The tables on disk, which nothing may overwrite."""
+        results = [*self.runs, *([self.result] if self.result else [])]
+        sources = [self.source, *(r.fit.source for r in results), *(o.experiment.source for o in self.outcomes)]
+        return [origin.path for source in sources if (origin := origin_of(source))]
+
+
+def origin_of(source: Source) -> Origin | None:
+    table = source.table if isinstance(source, Subsample) else source
+    return table.origin if isinstance(table, Table) else None
