@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,11 +14,11 @@ from numpy.typing import NDArray
 from srm_gui import limits
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
+from srm_gui.files.reading.asides import without_asides
 from srm_gui.files.reading.layout import Layout
-from srm_gui.files.reading.lines import Lines
-from srm_gui.files.reading.profile import TOTALS
-from srm_gui.files.reading.separators import BLANKS, GAP, GAPS, Row, split
-from srm_gui.work import Progress
+from srm_gui.files.reading.lines import Block, Lines
+from srm_gui.files.reading.separators import BLANKS, GAPS, Row, aligned, split
+from srm_gui.work import Progress, spread
 
 
 @dataclass
@@ -28,12 +29,7 @@ class Cells:
     texts: list[str] = field(default_factory=list)  # distinct within a span
     spans: list[tuple[slice, NDArray[np.intp]]] = field(default_factory=list)  # rows, indices into texts
 
-    def add(self, rows: slice, cells: NDArray[np.object_]) -> None:
-        codes, distinct = pd.factorize(cells)
-        texts = distinct.tolist()
-        if (codes < 0).any():
-            codes[codes < 0] = len(texts)
-            texts.append("")
+    def add(self, rows: slice, codes: NDArray[np.intp], texts: list[str]) -> None:
         self.spans.append((rows, codes + len(self.texts)))
         self.texts += texts
 
@@ -67,128 +63,122 @@ class Plain:
 
     columns: Collection[int]
     decimal: str
-    marks: Collection[str]
+    marks: list[str]
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """What a block gave, besides its numbers."""
+
+    row_numbers: NDArray[np.intp]
+    texts: dict[int, tuple[NDArray[np.intp], list[str]]]  # by column
+    asides: list[Row]
+
+
+class _OpenQuote(InputError):
+    """A block ends inside a quoted cell."""
 
 
 def read_body(name: str, lines: Lines, layout: Layout, plain: Plain, progress: Progress) -> Body:
     width, most = len(layout.headings), layout.last_row - layout.first_row + 1
     limits.ROWS.check(most, f"“{name}”")
     limits.CELLS.check(most * width, f"“{name}”")
-    matrix, numbers = np.empty((width, most)), np.empty(most, dtype=np.intp)
-    columns = [Cells(values) for values in matrix]
-    asides: list[Row] = []
-    done = 0
-    for frame, block_numbers, block_asides in _frames(lines, layout, plain):
-        rows = slice(done, done + len(frame))
-        parsed = np.array([dtype.kind in "fiu" for dtype in frame.dtypes])
-        if width > 100:  # taking columns one at a time costs more than copying them all
-            matrix[parsed, rows] = frame.loc[:, parsed].to_numpy(float).T
-        else:
-            for index in np.flatnonzero(parsed):
-                matrix[index, rows] = frame[index].to_numpy()
-        for index in np.flatnonzero(~parsed):
-            matrix[index, rows] = np.nan
-            cells = frame[index] if index not in plain.columns else frame[index].astype("str")
-            columns[index].add(rows, cells.to_numpy(object))
-        numbers[rows], done = block_numbers, rows.stop
-        asides += block_asides
+    matrix, row_numbers = np.empty((width, most)), np.empty(most, dtype=np.intp)
+
+    def parse(block: Block) -> _Piece | InputError:
+        try:
+            return _piece(lines.content(block), block, layout, plain, matrix[:, block.first - layout.first_row :])
+        except InputError as error:  # no fault if the block begins inside a quoted cell
+            return error
+
+    columns, asides, done = [Cells(values) for values in matrix], [], 0
+    blocks = lines.between(layout.first_row, layout.last_row)
+    held: Block | None = None
+    for block, piece in zip(blocks, spread(parse, blocks), strict=True):
+        if held:
+            block = Block(held.first, held.count + block.count, held.start, block.end)
+            piece = parse(block)
+        if isinstance(piece, _OpenQuote) and block.end < blocks[-1].end and block.count < 1_000_000:
+            held = block
+            continue
+        if isinstance(piece, InputError):
+            raise piece
+        held, count, offset = None, len(piece.row_numbers), block.first - layout.first_row
+        rows = slice(done, done + count)
+        if offset > done:  # close the gap that rows left out have made
+            matrix[:, rows] = matrix[:, offset : offset + count]
+        for index, texts in piece.texts.items():
+            columns[index].add(rows, *texts)
+        row_numbers[rows], done = piece.row_numbers, rows.stop
+        asides += piece.asides
         progress(f"Reading {name}", done / most)
     for column in columns:
         column.values = column.values[:done]
-    return Body(columns, numbers[:done], asides)
+    return Body(columns, row_numbers[:done], asides)
 
 
-def _frames(
-    lines: Lines, layout: Layout, plain: Plain
-) -> Iterator[tuple[pd.DataFrame, NDArray[np.intp], list[Row]]]:
-    held, start = "", layout.first_row
-    for first, count, block in lines.between(layout.first_row, layout.last_row):
-        held += block
-        text, dropped, asides = _without_asides(held, start, layout)
-        numbers = np.delete(np.arange(start, first + count), dropped)
-        frame = _parse(text, numbers, layout, plain)
-        if frame is not None:
-            if len(frame) != len(numbers):  # some quoted cell spans lines
-                starts = [row.number for row in split(text.split("\n"), layout.separator, 0)]
-                numbers = numbers[starts] if len(starts) == len(frame) else numbers[: len(frame)]
-            yield frame, numbers, asides
-            held, start = "", first + count
-        elif len(held) > len(block):  # the next block did not close the quote either
-            break
-    if held:
-        opening = next((i for i, line in enumerate(held.split("\n")) if line.count('"') % 2), 0)
-        raise InputError(f"A quotation mark in row {start + opening} is never closed. Close it or remove it.")
-
-
-def _without_asides(block: str, first: int, layout: Layout) -> tuple[str, list[int], list[Row]]:
-    """The block without rows that are no data, the indices of those, and the ones worth a note."""
-    headers = [
-        [cell.casefold() for cell in row.cells if cell] for row in (layout.header, *layout.units) if row
-    ]
-    openings = "|".join([TOTALS, *(re.escape(cells[0]) for cells in headers)])
-    padding = re.escape(layout.separator) + r' \t\xa0"'
-    suspect = re.compile(rf"\n(?=[{padding}]*+(?:[\n#]|:?---|===|(?i:{openings})))[^\n]*")
-    block = "\n" + block
-    kept, dropped, asides = [], [], []
-    taken = seen = index = quotes = 0
-    for match in suspect.finditer(block):
-        index += block.count("\n", seen, match.start())
-        quotes += block.count('"', seen, match.start())
-        seen = match.start()
-        rows = split([match[0][1:]], layout.separator, first + index)
-        if rows and (quotes % 2 or match[0].count('"') % 2 or not _is_aside(rows[0], headers, layout)):
+def _piece(data: bytes, block: Block, layout: Layout, plain: Plain, out: Floats) -> _Piece:
+    data, dropped, asides = without_asides(data, block.first, layout)
+    numbers = np.delete(np.arange(block.first, block.first + block.count), dropped)
+    frame = _frame(data, numbers, layout, plain)
+    if len(frame) - 1 != len(numbers):  # some quoted cell spans lines
+        starts = [row.number for row in split(data.decode().split("\n"), layout.separator, 0)]
+        numbers = numbers[starts] if len(starts) == len(frame) - 1 else numbers[: len(frame) - 1]
+    texts = {}
+    for index, (_, series) in enumerate(frame.items()):
+        if series.dtype.kind in "fiu":
+            out[index, : len(numbers)] = series.to_numpy()[1:]
             continue
-        if not rows and match[0].count('"') % 2:  # the end of a quoted cell
-            continue
-        kept.append(block[taken : match.start()])
-        dropped.append(index)
-        asides += rows
-        taken = match.end()
-    return "".join([*kept, block[taken:]])[1:], dropped, asides
+        out[index, : len(numbers)] = np.nan
+        # Integers too long for 64 bits arrive as objects.
+        cells = (series.astype("str") if index in plain.columns else series).to_numpy(object)[1:]
+        codes, distinct = pd.factorize(cells)
+        texts[index] = np.where(codes < 0, len(distinct), codes), [*distinct.tolist(), ""]
+    return _Piece(numbers, texts, asides)
 
 
-def _is_aside(row: Row, headers: list[list[str]], layout: Layout) -> bool:
-    profile = layout.profile
-    if [cell.casefold() for cell in row.cells if cell] in headers:
-        return not profile.is_data(row) or bool(profile.words(row))
-    if row.cells[0].startswith("#"):
-        return profile.is_remark(row) or (row.cells[0] == "#" and layout.separator == BLANKS)
-    return profile.is_summary(row, last=False)
-
-
-def _parse(text: str, numbers: NDArray[np.intp], layout: Layout, plain: Plain) -> pd.DataFrame | None:
-    """None if the text ends inside a quoted cell."""
+def _frame(data: bytes, numbers: NDArray[np.intp], layout: Layout, plain: Plain) -> pd.DataFrame:
     separator, width = layout.separator, len(layout.headings)
-    if separator == GAPS:
-        text, separator = "\n".join(GAP.sub("\t", line.strip()) for line in text.split("\n")), "\t"
-    marks = ["", *plain.marks]
-    # A first row of zeros fixes the width, and keeps pandas from taking a column for booleans.
-    zeros = separator.join("0" * width) + "\n"
+    if separator != GAPS:
+        frame = _parse(data, separator, numbers, width, plain)
+        last = frame[width - 1]
+        if separator != BLANKS or not (last.isna() | (last == "")).any():
+            return frame
+    # In aligned text, only its place shows which cell a short row lacks.
+    text = "".join(aligned(data.decode().split("\n")[:-1], numbers.tolist(), separator, width))
+    return _parse(text.encode(), "\t", numbers, width, plain)
+
+
+def _parse(data: bytes, separator: str, numbers: NDArray[np.intp], width: int, plain: Plain) -> pd.DataFrame:
+    """The rows, after one of zeros that fixes the width and keeps pandas from seeing booleans."""
+    zeros = (separator.join("0" * width) + "\n").encode()
+    as_text = {index: object for index in range(width) if index not in plain.columns}
+    marks: Any = dict.fromkeys(plain.columns, plain.marks) if as_text else plain.marks
     try:
-        frame = pd.read_csv(
-            io.BytesIO((zeros + text).encode()),
+        return pd.read_csv(
+            io.BytesIO(zeros + data),
             sep=r"\s+" if separator == BLANKS else separator,
             header=None,
-            dtype={index: object for index in range(width) if index not in plain.columns},
+            dtype=as_text or None,
             decimal=plain.decimal,
-            na_values=marks if len(plain.columns) == width else dict.fromkeys(plain.columns, marks),
+            na_values=marks,
             keep_default_na=False,
-            skipinitialspace=True,
+            skipinitialspace=b" " in data,
             skip_blank_lines=False,
             low_memory=False,
-        ).iloc[1:]
-    except pd.errors.ParserError as error:
-        if "EOF inside string" in str(error):
-            return None
-        trimmed = (
-            "\n".join(line.rstrip(separator + " ") or separator for line in text[:-1].split("\n")) + "\n"
         )
-        if trimmed != text:
-            return _parse(trimmed, numbers, layout, plain)
-        place = re.search(r"line (\d+), saw (\d+)", str(error))
-        row = f"Row {numbers[int(place[1]) - 2]} has {place[2]}" if place else "A row has too many"
-        raise InputError(
-            f"{row} cells, but the table has {width} columns. "
-            "Put quotes around a cell that holds the separator, or set the separator or the header row."
-        ) from None
-    return frame
+    except pd.errors.ParserError as error:
+        fault = str(error)
+    lines = data.split(b"\n")[:-1]
+    if "EOF inside string" in fault:
+        row = next((n for n, line in zip(numbers, lines, strict=False) if line.count(b'"') % 2), numbers[0])
+        raise _OpenQuote(f"A quotation mark in row {row} is never closed. Close it or remove it.")
+    trimmed = b"".join(line.rstrip(f"{separator} \r".encode()) + b"\n" for line in lines)
+    if trimmed != data:
+        return _parse(trimmed, separator, numbers, width, plain)
+    place = re.search(r"line (\d+), saw (\d+)", fault)
+    row = f"Row {numbers[int(place[1]) - 2]} has {place[2]}" if place else "A row has too many"
+    raise InputError(
+        f"{row} cells, but the table has {width} columns. "
+        "Put quotes around a cell that holds the separator, or set the separator or the header row."
+    )

@@ -65,10 +65,11 @@ class Interpreter:
                 self._doubtful_point = next((cell for cell in cells if "." in cell), self._doubtful_point)
         decimal = self._options.decimal or self._file_decimal() or "."
         if decimal == self._layout.separator:
-            return Plain((), ".", ())
+            return Plain((), ".", [])
         columns = {index for index, cells in values.items() if all(map(_PLAIN[decimal].fullmatch, cells))}
-        # pandas would compare a mark such as -999 as text; `_finish` compares it as a number.
-        return Plain(columns, decimal, [*NUMBER_MARKS, *self._given_marks])
+        # Each mark costs pandas time, and the rarer ones are recognised later.
+        marks = {cell for row in sample for cell in row.cells if cell in NUMBER_MARKS}
+        return Plain(columns, decimal, ["", "NA", "NaN", *marks])
 
     def _file_decimal(self) -> str | None:
         if self._workbook:
@@ -90,9 +91,9 @@ class Interpreter:
                 cells[index] = second.columns[index]
                 views[index] = self._view(index, cells[index])
         parsed = set(self.plain.columns) - again
-        if self._doubtful_point and parsed and self._layout.separator == ";":
-            if not self._options.decimal and not self.decimals:
-                self.notes.append(_assumed(self._doubtful_point, "a decimal point"))
+        unproven = parsed and not self._options.decimal and not self.decimals
+        if self._doubtful_point and unproven and self._layout.separator == ";":
+            self.notes.append(_assumed(self._doubtful_point, "a decimal point"))
         columns, empty = [], []
         for index, name in enumerate(self._names):
             pulse()

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from srm_gui.files.reading.body import Cells
 from srm_gui.files.reading.cells import MARKS
@@ -24,33 +26,47 @@ def tidy(text: str) -> str:
 def label_column(
     name: str, cells: Cells, kind: Kind | None, missing: Collection[str] | None, notes: list[str]
 ) -> Column:
-    index: dict[str, int] = {}
-    codes: list[int] = []
-    for start in range(0, len(cells.texts), 50_000):
-        pulse()
-        codes += [index.setdefault(text.strip(), len(index)) for text in cells.texts[start : start + 50_000]]
-    labels, few = list(index), len(index) <= _FEW
-    marks = [m for m in (MARKS if missing is None else missing) if m and m in index]
+    codes, labels, hashes = _distinct(cells.texts)
+    counts = np.bincount(codes, cells.counts, len(labels)).astype(int)
+    candidates = ("", *(MARKS if missing is None else missing))
+    found = np.flatnonzero(np.isin(hashes, [hash(mark) for mark in candidates]))
+    index = {labels[position]: position for position in found}
+    marks, few = [mark for mark in index if mark], len(labels) <= _FEW
     if missing is None:
-        marks = [mark for mark in marks if not (few and _is_label(mark, labels))]
+        marks = [mark for mark in marks if not (few and _is_label(mark, labels.tolist()))]
         if marks:
             notes.append(f"In “{name}”, {listed(marks)} counts as missing. Set the missing marks to keep it.")
-    kept = np.ones(len(labels), dtype=bool)
+    kept = counts > 0
     kept[[index[mark] for mark in ("", *marks) if mark in index]] = False
-    counts = np.bincount(codes, cells.counts, len(labels)).astype(int)
-    kept &= counts > 0
     positions = np.full(len(labels), np.nan)
     if few or kind == "category":
         used = Counter({labels[i]: int(counts[i]) for i in np.flatnonzero(kept)})
         usual = _usual_spellings(name, used, notes) if kind != "text" else {label: label for label in used}
-        labels = sorted(set(usual.values()))
-        order = {label: position for position, label in enumerate(labels)}
+        final = sorted(set(usual.values()))
+        order = {label: position for position, label in enumerate(final)}
         positions[kept] = [order[usual[label]] for label in used]
     else:
-        labels = np.array(labels, dtype=object)[kept].tolist()
-        positions[kept] = np.arange(len(labels))
-    kind = kind or kind_of_labels(len(labels), int(counts[kept].sum()))
-    return Column(name, kind, cells.filled_with(positions[codes]), tuple(labels))
+        final = labels[kept].tolist()
+        positions[kept] = np.arange(len(final))
+    kind = kind or kind_of_labels(len(final), int(counts[kept].sum()))
+    return Column(name, kind, cells.filled_with(positions[codes]), tuple(final))
+
+
+def _distinct(texts: list[str]) -> tuple[NDArray[np.intp], NDArray[np.object_], NDArray[np.int64]]:
+    """Each text's index among the distinct ones, those without outer blanks, and their hashes.
+
+    Comparing 64-bit hashes is several times faster than comparing a million names, and frees the GIL.
+    """
+    stripped, hashes = np.empty(len(texts), dtype=object), np.empty(len(texts), dtype=np.int64)
+    for start in range(0, len(texts), 50_000):
+        pulse()
+        batch = list(map(str.strip, texts[start : start + 50_000]))
+        stripped[start : start + 50_000] = batch
+        hashes[start : start + 50_000] = np.fromiter(map(hash, batch), np.int64)
+    codes, distinct = pd.factorize(hashes)
+    examples = np.empty(len(distinct), dtype=np.intp)
+    examples[codes] = np.arange(len(codes))
+    return codes, stripped[examples], distinct
 
 
 def _is_label(mark: str, labels: list[str]) -> bool:

@@ -85,9 +85,7 @@ def find_layout(name: str, lines: Lines, options: ReadOptions) -> Layout:
 
 
 def no_data(name: str) -> InputError:
-    return InputError(
-        f"“{name}” has no rows of data. Check the file, and the choice of sheet and header row."
-    )
+    return InputError(f"“{name}” has no rows of data. Check the file, and the choice of sheet and header row.")
 
 
 def _check_rows(name: str, count: int, header_row: int | None, first_row: int | None) -> None:
@@ -97,51 +95,44 @@ def _check_rows(name: str, count: int, header_row: int | None, first_row: int | 
         if number is not None and not least <= number <= count:
             raise InputError(f"“{name}” has no row {number}. Set the {label} between {least} and {count:,}.")
     if header_row and first_row and first_row <= header_row:
-        raise InputError(
-            f"The first row of data ({first_row}) must come after the header row ({header_row})."
-        )
+        raise InputError(f"The first row of data ({first_row}) must come after the header row ({header_row}).")
 
 
 def _find_header(rows: list[Row], profile: Profile) -> Row | None:
     fitting = [index for index, row in enumerate(rows) if profile.is_data(row)]
     if not fitting:  # a table of words: nothing but its place marks the header
         return next((row for row in rows if len(row.filled) >= 0.75 * profile.used), rows[0])
-    header, found_at, end = None, 0, 0
-    for seen, index in enumerate(fitting):
-        names = _names_above(rows[end:index], profile)
-        if names and header is None and (seen < 2 or 2 * seen < len(fitting)):
-            # After whole rows of data, a row of words needs more to be the header.
-            whole = sum(len(rows[i].filled) >= profile.used for i in fitting[:seen])
-            if whole < 2 or _starts_anew(names, rows, profile):
-                header, found_at = names, seen
-        elif names and header and names.cells != header.cells and seen - found_at < len(fitting) - seen:
-            # What came before was a preamble with numbers in it.
-            if _starts_anew(names, rows, profile):
-                header, found_at = names, seen
-        end = index + 1
-    whole_rows = [i for i in fitting if 2 * len(rows[i].filled) > profile.used]
-    for index in whole_rows[:1]:
-        if index + 1 < len(rows) and profile.has_numbers_as_names(rows[index], rows[index + 1]):
-            if header is None or len(header.filled) + 1 < len(rows[index].filled):
-                return rows[index]
-    return header
+    header, since = None, 0
+    for seen, (previous, index) in enumerate(pairwise([-1, *fitting])):
+        names = _names_above(rows[previous + 1 : index], profile)
+        passed = [rows[i] for i in fitting[since:seen]]
+        if names and len(passed) <= len(fitting) - seen and _ends_preamble(names, header, passed, profile):
+            header, since = names, seen
+    index = next((i for i in fitting[:-1] if 2 * len(rows[i].filled) > profile.used), None)
+    if index is None or (header and len(header.filled) + 1 >= len(rows[index].filled)):
+        return header
+    return rows[index] if profile.has_numbers_as_names(rows[index], rows[index + 1]) else header
 
 
-def _starts_anew(names: Row, rows: list[Row], profile: Profile) -> bool:
-    previous = max((row for row in rows if row.number < names.number), key=lambda row: row.number)
-    apart = previous.number + 1 < names.number or previous.cells[0].endswith(":")
-    return apart or len(set(profile.words(names))) > 1
+def _ends_preamble(names: Row, header: Row | None, passed: list[Row], profile: Profile) -> bool:
+    """Whether a row of words is the header, although rows with values (`passed`) came before it."""
+    if not passed or (header and len(names.filled) > len(header.filled) + (not header.cells[0])):
+        return True
+    if header and names.text.casefold() == header.text.casefold():
+        return False
+    clean = sum(2 * len(row.filled) > profile.used and not profile.words(row) for row in passed)
+    apart = passed[-1].number + 1 < names.number or passed[-1].cells[0].endswith(":")
+    if profile.used == 2 and 0 not in profile.typed and apart:
+        return True  # a list of settings looks just like such a table
+    distinct = len(set(profile.words(names))) > 1
+    return (not clean and (apart or distinct)) or (header is None and (clean < 2 or apart or distinct))
 
 
 def _names_above(rows: list[Row], profile: Profile) -> Row | None:
     """The header among the rows that stand right above data."""
     rows = [row for row in rows[-8:] if profile.could_be_names(row) and Sort.WORD in row.sorts]
     for index, (above, row) in enumerate(pairwise(rows)):
-        if (
-            profile.is_units(row)
-            and row.number - above.number <= 2
-            and len(above.filled) + 1 >= len(row.filled)
-        ):
+        if profile.is_units(row) and row.number - above.number <= 2 and len(above.filled) + 1 >= len(row.filled):
             rows = rows[: index + 1]
             break
     if profile.typed:
@@ -152,9 +143,7 @@ def _names_above(rows: list[Row], profile: Profile) -> Row | None:
     def merit(row: Row) -> int:
         names = _unmarked(row.cells, profile.width)
         distinct = len(set(names) - {""}) + (not names[0]) - names[0].endswith(":")
-        return min(distinct, profile.width) - max(
-            0, len(row.filled) - len(row.cells) + len(names) - profile.width
-        )
+        return min(distinct, profile.width) - max(0, len(row.filled) - len(row.cells) + len(names) - profile.width)
 
     return max(reversed(rows), key=merit, default=None)
 
@@ -171,9 +160,7 @@ def _rows_before_data(rows: list[Row], header: Row | None, profile: Profile) -> 
     for index, row in enumerate(rows):
         words = profile.words(row)
         if header is None:
-            aside = profile.is_remark(row, apart=True) and not (
-                profile.is_data(row) and row.cells[0][-1:] != ":"
-            )
+            aside = profile.is_remark(row, apart=True) and not (profile.is_data(row) and row.cells[0][-1:] != ":")
         else:
             unlabelled = len(words) == len(row.filled) and not profile.is_data(row) and profile.used > 1
             wordy = len(set(words)) > max(1, len(profile.values(row)))
@@ -194,11 +181,7 @@ def _footer(lines: Lines, separator: str, first_row: int, profile: Profile) -> l
     apart_from = len(rows)
     for index in range(len(rows) - 1, 0, -1):
         row = rows[index]
-        if (
-            profile.is_data(row)
-            and len(row.filled) >= profile.used
-            and not profile.is_summary(row, last=True)
-        ):
+        if profile.is_data(row) and len(row.filled) >= profile.used and not profile.is_summary(row, last=True):
             break
         if row.number > rows[index - 1].number + 1 + rows[index - 1].text.count("\n"):
             apart_from = index
@@ -207,8 +190,7 @@ def _footer(lines: Lines, separator: str, first_row: int, profile: Profile) -> l
         row, apart = rows[end - 1], end > apart_from
         after_total = any(profile.is_summary(above, last=True) for above in rows[max(1, end - 4) : end - 1])
         if not (
-            profile.is_summary(row, last=True, apart=apart or after_total)
-            or profile.is_remark(row, apart=apart)
+            profile.is_summary(row, last=True, apart=apart or after_total) or profile.is_remark(row, apart=apart)
         ):
             break
         end -= 1

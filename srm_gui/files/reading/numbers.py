@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ def decimal_of(cell: str) -> str | None:
     return "?" if len(marks) == 2 else marks or None
 
 
+@lru_cache(maxsize=4096)
 def _marks(shape: str) -> str:
     """The decimal marks with which a shape is a number, where the choice matters."""
     if "." not in shape and "," not in shape:

@@ -8,8 +8,11 @@ from itertools import pairwise
 from srm_gui.files.reading.cells import UNIT, Sort
 from srm_gui.files.reading.separators import Row, usual_width
 
-TOTALS = r"(?:grand |sub-?)?totals?|sum|summe|gesamt(?:summe)?|insgesamt|zwischensumme|somme|totale|totaal"
-_TOTAL = re.compile(rf"(?:{TOTALS})\b.{{0,24}}", re.IGNORECASE)
+TOTALS = (
+    *("total", "totals", "grand total", "subtotal", "sub-total", "sum", "totale", "totaal", "somme"),
+    *("summe", "gesamt", "gesamtsumme", "insgesamt", "zwischensumme"),
+)
+_TOTAL = re.compile(rf"(?:{'|'.join(TOTALS)})\b.{{0,24}}", re.IGNORECASE)
 _STATISTIC = re.compile(
     r"(?:mean|average|avg|median|min(?:imum)?|max(?:imum)?|std\.? ?dev|stdev|std|sd|count|mittelwert|moyenne)"
     r"[.:]?",

@@ -1,7 +1,9 @@
 """The steps of reading, in order."""
 
+import hashlib
 import math
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -37,9 +39,12 @@ class Glance:
 def read(source: Path | str, options: ReadOptions = _AUTOMATIC, progress: Progress = silent) -> Reading:
     path = Path(source).expanduser()
     progress(f"Reading {path.name}", 0.0)
-    loaded = load(path.name, read_bytes(path), options, part(progress, 0, 0.2))
+    raw = read_bytes(path)
+    with ThreadPoolExecutor(1) as pool:  # hashing can use the core that decoding leaves idle
+        checksum = pool.submit(hashlib.sha256, raw)
+        loaded = load(path.name, raw, options, part(progress, 0, 0.2))
     reading = _interpret(loaded, options, part(progress, 0.2, 1))
-    origin = Origin(str(path.resolve()), loaded.checksum, options)
+    origin = Origin(str(path.resolve()), checksum.result().hexdigest(), options)
     return replace(reading, table=replace(reading.table, origin=origin))
 
 
@@ -47,8 +52,8 @@ def read_pasted(text: str, options: ReadOptions = _AUTOMATIC, progress: Progress
     limits.FILE_SIZE.check(len(text) / 1e6, "The pasted text")
     if not text or text.isspace():
         raise InputError("There is no text to paste. Copy a range of cells first.")
-    whole = text.encode(errors="replace").decode()  # a clipboard can hold half a character
-    return _interpret(Source("Pasted table", Lines.of(whole)), options, progress)
+    lines = Lines(text.encode(errors="replace"))  # a clipboard can hold half a character
+    return _interpret(Source("Pasted table", lines), options, progress)
 
 
 def glance(source: Path | str, options: ReadOptions = _AUTOMATIC) -> Glance:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,10 +12,12 @@ from srm_gui.files.reading.cells import Sort, sort_of
 
 BLANKS = " "  # any run of blanks
 GAPS = "  "  # two blanks or more, so that a cell may hold single ones
-GAP = re.compile(r"[ \t]{2,}|\t")
 # Blanks also occur inside cells, so they must do clearly better than a real separator.
 _CANDIDATES = {"\t": 1.0, ";": 1.0, ",": 1.0, "|": 1.0, BLANKS: 0.7, GAPS: 0.69}
-_TOKEN = re.compile(r'"((?:[^"]|"")*)"|([^ \t]+)')
+_CELL = {
+    BLANKS: re.compile(r'"((?:[^"]|"")*)"|([^ \t\r]+)'),
+    GAPS: re.compile(r'"((?:[^"]|"")*)"|([^ \t\r]+(?: [^ \t\r]+)*)'),
+}
 _RULE = re.compile(r"[-=_+|:\s]*(?:---|===|___)[-=_+|:\s]*|```\w*")
 _UNCUT_NUMBERS = re.compile(r"[-+\d.,]+ +[-+\d., ]+")
 
@@ -41,12 +43,10 @@ class Row:
 def split(lines: Sequence[str], separator: str, first: int = 1) -> list[Row]:
     """The rows that are not empty. Lines that are only drawn, such as ------, count as empty."""
     lines = ["" if len(line) < 2000 and _RULE.fullmatch(line) else line for line in lines]
-    if separator == BLANKS:
-        cut = ([a or b for a, b in _TOKEN.findall(line)] for line in lines)
+    if separator in _CELL:
+        cut = ([a or b for a, b in _CELL[separator].findall(line)] for line in lines)
         rows = [Row(number, cells) for number, cells in enumerate(cut, first)]
     else:
-        if separator == GAPS:
-            lines, separator = [GAP.sub("\t", line.strip()) for line in lines], "\t"
         reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
         rows, number = [], first
         try:
@@ -56,6 +56,36 @@ def split(lines: Sequence[str], separator: str, first: int = 1) -> list[Row]:
         except csv.Error:  # a cell of enormous length; the rows before it are sample enough
             pass
     return [row for row in rows if any(row.cells)]
+
+
+def aligned(lines: Sequence[str], numbers: Sequence[int], separator: str, width: int) -> Iterator[str]:
+    """Lines of aligned text with tabs instead. The cells of a short row go where they stand."""
+    pattern = _CELL[separator]
+    places: list[tuple[int, int]] = []
+    for number, line in zip(numbers, lines, strict=True):
+        found = list(pattern.finditer(line))
+        cells = [match[0] for match in found]
+        if len(cells) == width:
+            places = [match.span() for match in found]
+        elif len(cells) < width:
+            if not places:
+                whole = next((other for other in lines if len(pattern.findall(other)) == width), "")
+                places = [match.span() for match in pattern.finditer(whole)] or [(0, 0)]
+            placed = {
+                index: match[0]
+                for match in found
+                for index, (start, end) in enumerate(places)
+                if match.start() < end and start < match.end()
+            }
+            # Single blanks show no gap, so there the missing cells can only be the last.
+            if list(placed.values()) == cells and ("  " in line or "\t" in line):
+                cells = [placed.get(index, "") for index in range(width)]
+            elif "  " in line.strip():
+                raise InputError(
+                    f"Row {number} has {len(cells)} cells for {width} columns, and its blanks do not show "
+                    "which is missing. Write NA in the gap."
+                )
+        yield "\t".join(cells) + "\n"
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -76,9 +106,9 @@ def checked(separator: str) -> str:
 def choose(lines: Sequence[str]) -> str:
     """The separator that gives rows of one width, whose cells look whole."""
     whole = [line.strip().strip('"') for line in lines if line.strip()]
-    if len(whole) > 1 and not re.search("[,;\t|]", whole[0]) and sort_of(whole[0]) is Sort.WORD:
-        if all(sort_of(line) is not Sort.WORD for line in whole[1:]):
-            return "\t"  # one name above values such as 1,5
+    named = len(whole) > 1 and sort_of(whole[0]) is Sort.WORD and not re.search("[,;\t|]", whole[0])
+    if named and all(sort_of(line) is not Sort.WORD for line in whole[1:]):
+        return "\t"  # one name above values such as 1,5
     text = "".join(lines)
     scores = {
         separator: weight * _score(split(lines, separator))

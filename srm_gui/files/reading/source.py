@@ -1,6 +1,5 @@
 """From a file to lines of text."""
 
-import hashlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,7 @@ from srm_gui.files.reading.lines import Lines
 from srm_gui.study.table import ReadOptions
 from srm_gui.work import Progress
 
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]|(?:\0[^\0]){3}")
 _OTHER_FORMAT = re.compile(r'\s*(%PDF|<\?xml|<!doctype|<html|<table|\{\\rtf|\[?\s*\{\s*")', re.IGNORECASE)
 
 
@@ -20,7 +19,6 @@ _OTHER_FORMAT = re.compile(r'\s*(%PDF|<\?xml|<!doctype|<html|<table|\{\\rtf|\[?\
 class Source:
     name: str
     lines: Lines
-    checksum: str = ""
     encoding: str | None = None
     sheet: str | None = None
     notes: tuple[str, ...] = ()
@@ -42,17 +40,16 @@ def read_bytes(path: Path) -> bytes:
 
 
 def load(name: str, raw: bytes, options: ReadOptions, progress: Progress) -> Source:
-    checksum = hashlib.sha256(raw).hexdigest()
     if raw.startswith(workbook.SIGNATURES):
         sheet, lines, notes = workbook.read_sheet(name, raw, options, progress)
-        return Source(name, lines, checksum, sheet=sheet, notes=notes)
+        return Source(name, lines, sheet=sheet, notes=notes)
     progress(f"Reading {name}", 0.3)
     text, encoding = _decode(name, raw, options.encoding)
     start = text[:4000]
-    if _OTHER_FORMAT.match(start) or len(_CONTROL.findall(start.replace("\0" * 2, ""))) > 2 + len(start) / 25:
+    if _OTHER_FORMAT.match(start) or len(_CONTROL.findall(start)) > 2 + len(start) / 25:
         raise _not_a_table(name)
     progress(f"Reading {name}", 0.6)
-    return Source(name, Lines.of(text), checksum, encoding)
+    return Source(name, Lines(raw if encoding == "utf-8" else text.encode(errors="replace")), encoding)
 
 
 def _decode(name: str, raw: bytes, encoding: str | None) -> tuple[str, str]:

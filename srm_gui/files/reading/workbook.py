@@ -35,20 +35,18 @@ def read_sheet(
             sheets.append(book.get_sheet_by_name(title))
     filled = [sheet for sheet in sheets if sheet.height]
     if not filled:
-        return sheets[0].name if sheets else "", Lines([]), ()
+        return sheets[0].name if sheets else "", Lines(b""), ()
     sheet = next(filter(_holds_numbers, filled), filled[0])  # a cover sheet often comes first
     limits.COLUMNS.check(sheet.width, f"The sheet “{sheet.name}”")
     limits.CELLS.check(sheet.width * sheet.height, f"The sheet “{sheet.name}”")
     others = ", ".join(f"“{other.name}”" for other in filled if other is not sheet)
     notes = (f"The sheet “{sheet.name}” was read. The workbook also has {others}.",) if others else ()
-    rows, blocks = sheet.iter_rows(), list[str]()
+    rows, blocks = sheet.iter_rows(), list[bytes]()
     step, decimal = max(1, 50_000 // sheet.width), options.decimal or "."
-    while block := "".join(
-        "\t".join([_text(cell, decimal) for cell in row]) + "\n" for row in islice(rows, step)
-    ):
+    while block := "".join("\t".join([_text(cell, decimal) for cell in row]) + "\n" for row in islice(rows, step)):
         progress(f"Reading the sheet {sheet.name}", min(1, len(blocks) * step / sheet.height))
-        blocks.append(block)
-    return sheet.name, Lines.of("".join(blocks)), notes
+        blocks.append(block.encode())
+    return sheet.name, Lines(b"".join(blocks)), notes
 
 
 def _open(name: str, raw: bytes) -> "CalamineWorkbook":

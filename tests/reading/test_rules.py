@@ -1,0 +1,165 @@
+import pytest
+
+from srm_gui.errors import InputError
+from tests.reading.helpers import shown, table
+
+XY = "x=1|3|5 y=2.5|4|6"
+ROWS = "1,2.5\n3,4\n5,6\n"
+PEOPLE = "name,x,y\nAl,1,2\nBo,3,4\nCy,5,7\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n" + ROWS,
+        "x;y\r1;2,5\r3;4\r5;6",
+        "\ufeffx\ty\r\n1\t2,5\r\n\r\n3\t4\n  \n5\t6\n\t\n",
+        "sep=;\nx;y\n1;2.5\n3;4\n5;6\n",
+        "x y\n1 2,5\n3 4\n5 6\n",
+        "# x y\n1 2.5\n# paused\n3 4\n5 6\n",
+        "My data\nx y\n- ---\n1 2.5\n3 4\n5 6\n",
+        "| x | y |\n|---|---|\n| 1 | 2.5 |\n| 3 | 4 |\n| 5 | 6 |\n",
+        "```csv\nx,y\n" + ROWS + "```\n",
+        '"x", "y"\n"1", "2.5"\n"3", "4"\n"5", "6"\n',
+        "Sales, by region\nx,y\n" + ROWS,
+        "Operator,Bob\nSamples,3\n\nx,y\n" + ROWS,
+        "Exported:,2024-01-05\nx,y\n" + ROWS,
+        "Group,\nx,y\n" + ROWS,
+        "x,y\nkg,m/s\n" + ROWS,
+        "x,y\n[furlong],-\n" + ROWS,
+        "x,y\n" + ROWS + "Total,12.5\nMean,4.2\n\nSource: a, b, c\n",
+        "x,y\n" + ROWS + ",12.5\n",
+        "x,y\n" + ROWS + "(3 rows)\n",
+        "x,y\n1,2.5\nSubtotal,2.5\n3,4\n5,6\n",
+        "x,y\n1,2.5\n\nX,Y\n3,4\n5,6\n",
+        "x,y\n1,2.5,\n3,4,,,\n5,6\n",
+        ",x,,y,\n,1,,2.5,\n,3,,4,\n,,,,\n,5,,6,\n",
+    ],
+)
+def test_layouts_of_one_table(text):
+    assert shown(table(text)) == XY
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (PEOPLE + "Di,,\n", "name=Al|Bo|Cy|Di x=1|3|5| y=2|4|7|"),
+        (PEOPLE + "Di\n", "name=Al|Bo|Cy|Di x=1|3|5| y=2|4|7|"),
+        (PEOPLE + "Di,8\n", "name=Al|Bo|Cy|Di x=1|3|5|8 y=2|4|7|"),
+        (PEOPLE + "Di,lost,1\n", "name=Al|Bo|Cy|Di x=1|3|5| y=2|4|7|1"),
+        (PEOPLE + "Total,9,13\nMean,3,4.3\n", "name=Al|Bo|Cy x=1|3|5 y=2|4|7"),
+        (PEOPLE + "Source: the census,,\n", "name=Al|Bo|Cy x=1|3|5 y=2|4|7"),
+        ("x,y\n?,NA\n" + ROWS, "x=|1|3|5 y=|2.5|4|6"),
+        ("x,y\nlost,1\n" + ROWS, "x=|1|3|5 y=1|2.5|4|6"),
+        ("x,y\n" + ROWS + "lost,1\n", "x=1|3|5| y=2.5|4|6|1"),
+        ("n,x\nAl,lost\nBo,1\nCy,2\nDi,3\n", "n=Al|Bo|Cy|Di x=|1|2|3"),
+        ("?,1\n" + ROWS, "Column 1=|1|3|5 Column 2=1|2.5|4|6"),
+        ("g,x\nMen,1\nTotal,3\nMen,2\nTotal,5\n", "g=Men|Total|Men|Total x=1|3|2|5"),
+        ("g,x\nGood,1\nPoor,3\nAverage,2\n", "g=Good|Poor|Average x=1|3|2"),
+        ("c,x\n#f00,1\n#0f0,2\n", "c=#f00|#0f0 x=1|2"),
+        ("land,2019,2020\nA,5,3\nB,1,7\n", "land=A|B 2019=5|1 2020=3|7"),
+        (",0,1\n0,5,3\n1,1,7\n", "Column 1=0|1 0=5|1 1=3|7"),
+        ("a,a,\n1,2,3\n4,5,6\n", "a=1|4 a (2)=2|5 Column 3=3|6"),
+        ("a,b\nred,big\nblue,small\n", "a=red|blue b=big|small"),
+        ("a,b\nTrue,1\nFalse,2\n", "a=True|False b=1|2"),
+        ("x\n1,5\n2,25\n", "x=1.5|2.25"),
+        ("full name\nAl Bo\nCy\nDi Ed Fa\n", "full name=Al Bo|Cy|Di Ed Fa"),
+        ("x,y\n1,2\n", "x=1 y=2"),
+        ('"x" "y"\n"1" 5 6\n"2" 7 8\n', "Column 1=1|2 x=5|7 y=6|8"),
+        ("a    b    c\n1    2    3\n4         6\n7    8    9\n", "a=1|4|7 b=2||8 c=3|6|9"),
+        (
+            "Home town   n\nNew York    1\nRome        2\nSan Jose    3\n",
+            "Home town=New York|Rome|San Jose n=1|2|3",
+        ),
+        ('"a\nb",x\n"c\n\nd",1\ne,2\n', "a b=c d|e x=1|2"),
+        ('size,x\n5" nail,1\n\nbolt,2\n', 'size=5" nail|bolt x=1|2'),
+    ],
+)
+def test_rows_and_names(text, expected):
+    assert shown(table(text)) == expected
+
+
+def column(*cells, **options):
+    read = table("k\tv\n" + "".join(f"{i}\t{cell}\n" for i, cell in enumerate(cells)), **options)
+    return "|".join(map(read["v"].text, read["v"].values))
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["1,234.5", "2,000", "7"], "1234.5|2000|7"),
+        (["1.234,5", "2.000", "7"], "1234.5|2000|7"),
+        (["1,234", "1,234,567"], "1234|1234567"),
+        (["1,234", "0,125"], "1.234|0.125"),
+        (["1\xa0234,5", "1\u202f000", "1'000"], "1234.5|1000|1000"),
+        (["12,34,567.5", "1"], "1234567.5|1"),
+        (["−1.5", "(2.5)", "3-", "１２", "1.5D+02"], "-1.5|-2.5|-3|12|150"),
+        (["$1,200.50", "-$3", "($4)", "5"], "1200.5|-3|-4|5"),
+        (["1,5 €", "2 €"], "1.5|2"),
+        (["12.3%", "5 %"], "0.123|0.05"),
+        (["1 kg", "2kg", "3 kg", "400 g"], "1|2|3|"),
+        (["1", "?", "-", "n/A", "#N/A", "#DIV/0!", "None", "-inf"], "1|||||||"),
+        (["1", "99999999999999999999999"], "1|1e+23"),
+        (["31/01/2024", "1/2/2024"], "2024-01-31|2024-02-01"),
+        (["1/31/24 1:05 PM", "1/2/24 12:00 AM"], "2024-01-31 13:05:00|2024-01-02"),
+        (["01.02.2024", "03.02.2024"], "2024-02-01|2024-02-03"),
+        (["5 Jan 2024", "March 3, 2024", "07-OCT-99", "2024/2/9"], "2024-01-05|2024-03-03|1999-10-07|2024-02-09"),
+        (["2024-01-01T12:00:00.250+02:00", "2024-02"], "2024-01-01 10:00:00.250|2024-02-01"),
+        (["2024-02-28", "2024-02-29", "2024-02-30"], "2024-02-28|2024-02-29|"),
+        (["Male", " male ", "Male", "Köln", "Ko\u0308ln"], "Male|Male|Male|Köln|Köln"),
+        (["AA", "Aa", "aa"], "AA|Aa|aa"),
+        (["EU", "NA", "APAC"], "EU|NA|APAC"),
+        (["Mild", "None", "NA", "?"], "Mild|None||"),
+        (["+", "-"], "+|-"),
+    ],
+)
+def test_cells(cells, expected):
+    assert column(*cells) == expected
+
+
+def test_one_column_settles_another():
+    assert shown(table("a;b\n1.234;0,5\n2.000;1\n")) == "a=1234|2000 b=0.5|1"
+    assert shown(table("a;b\n1,234;0.5\n2,000;1\n")) == "a=1234|2000 b=0.5|1"
+    assert shown(table("a,b\n1/2/2024,1/13/2024\n")) == "a=2024-01-02 b=2024-01-13"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a;b\n1;1,234\n2;5\n", "“1,234” in row 2 of “b”.*decimal mark"),
+        ("a,b\n1,01/02/2024\n2,03/04/2024\n", "“01/02/2024” in row 2 of “b”.*day first"),
+        ("x,y\n" + ROWS + "7,8,9\n1,2\n", "Row 5 has 3 cells"),
+        ('x,y\n1,2\n3,"4\n5,6\n', "row 3 is never closed"),
+        ("x,y\n", "no rows of data"),
+        (" \n", "no text"),
+    ],
+)
+def test_refusals(text, words):
+    with pytest.raises(InputError, match=words):
+        table(text)
+
+
+def test_options():
+    assert column("1,234", decimal=",") == "1.234"
+    assert column("1,234", decimal=".") == "1234"
+    assert column("01/02/2024", day_first=False) == "2024-01-02"
+    assert column("1", "-999.0", "void", missing=("-999", "void")) == "1||"
+    assert column("red", "NA", missing=()) == "red|NA"
+    assert column("007", "8", kinds=(("v", "category"),)) == "007|8"
+    assert column("1", "a", "b", "c", kinds=(("v", "number"),)) == "1|||"
+    assert shown(table("1,2\n3,4\n", header_row=1)) == "1=3 2=4"
+    assert shown(table("a,b\nc,d\n", header_row=0)) == "Column 1=a|c Column 2=b|d"
+    assert shown(table("x,y\n0,0\n" + ROWS, header_row=1, first_row=3)) == XY
+    assert shown(table("x,y\n0,0\n" + ROWS, first_row=3)) == XY
+    assert shown(table("x:y\n" + ROWS.replace(",", ":"), separator=":")) == XY
+
+
+def test_notes_name_the_word_and_its_row():
+    notes = table('Title\n\nn,y\n"a\nb",1\n\nd,3\nc,oops\ne,inf\nf,4\n').notes
+    assert "row 1 (“Title”)" in notes[0]
+    assert "“oops” in row 8" in notes[1]
+    assert "infinite" in notes[2] and "row 9" in notes[2]
+
+
+def test_labels_are_sorted():
+    assert table("g,x\nb,1\na,2\nb,3\n")["g"].labels == ("a", "b")
