@@ -56,6 +56,10 @@ def test_layouts_of_one_table(text):
         ("?,1\n" + ROWS, "Column 1=|1|3|5 Column 2=1|2.5|4|6"),
         ("g,x\nMen,1\nTotal,3\nMen,2\nTotal,5\n", "g=Men|Total|Men|Total x=1|3|2|5"),
         ("g,x\nGood,1\nPoor,3\nAverage,2\n", "g=Good|Poor|Average x=1|3|2"),
+        ("n,x\nAl,1\nSum Li,2\nMax,3\n", "n=Al|Sum Li|Max x=1|2|3"),
+        ("x,y\n1,2\n2,3\n3,5\n6,\n", "x=1|2|3|6 y=2|3|5|"),
+        ("x,g\n1,a\n2,b\n3,a\nlost,b\n", "x=1|2|3| g=a|b|a|b"),
+        ("n,x,y\nwho,wide,tall\nAl,1,2\nBo,3,4\n", "n=Al|Bo x=1|3 y=2|4"),
         ("c,x\n#f00,1\n#0f0,2\n", "c=#f00|#0f0 x=1|2"),
         ("land,2019,2020\nA,5,3\nB,1,7\n", "land=A|B 2019=5|1 2020=3|7"),
         (",0,1\n0,5,3\n1,1,7\n", "Column 1=0|1 0=5|1 1=3|7"),
@@ -96,7 +100,7 @@ def column(*cells, **options):
         (["−1.5", "(2.5)", "3-", "１２", "1.5D+02"], "-1.5|-2.5|-3|12|150"),
         (["$1,200.50", "-$3", "($4)", "5"], "1200.5|-3|-4|5"),
         (["1,5 €", "2 €"], "1.5|2"),
-        (["12.3%", "5 %"], "0.123|0.05"),
+        (["12.3%", "5 %", "0"], "0.123|0.05|0"),
         (["1 kg", "2kg", "3 kg", "400 g"], "1|2|3|"),
         (["1", "?", "-", "n/A", "#N/A", "#DIV/0!", "None", "-inf"], "1|||||||"),
         (["1", "99999999999999999999999"], "1|1e+23"),
@@ -159,6 +163,12 @@ def test_notes_name_the_word_and_its_row():
     assert "row 1 (“Title”)" in notes[0]
     assert "“oops” in row 8" in notes[1]
     assert "infinite" in notes[2] and "row 9" in notes[2]
+
+
+def test_doubts_are_noted():
+    assert "day numbers" in table("date,x\n45306,1\n45307,2\n").notes[0]
+    assert "thousands comma" in table('a,b\n"1,234",1\n5,2\n').notes[0]
+    assert "set the separator" in table("Title\n1,2\n3,4\n").notes[0]
 
 
 def test_labels_are_sorted():

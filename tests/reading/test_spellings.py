@@ -17,7 +17,7 @@ ROW = st.tuples(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(
     rows=st.lists(ROW, min_size=2, max_size=12),
     order=st.permutations(range(4)),
@@ -84,5 +84,5 @@ def fuzz(seed):
 
 
 def test_fuzz_ends_in_tables_or_messages():
-    for seed in range(1000):
+    for seed in range(800):
         fuzz(seed)

@@ -218,6 +218,11 @@ class Interpreter:
             values[infinite] = np.nan
             rows = some([f"row {number}" for number in self._rows[infinite[:3]]], len(infinite))
             self.notes.append(f"In “{name}”, infinite values count as missing: {rows}.")
+        if re.search(r"\bdat(e|um)\b", name, re.I) and 20_000 < np.fmin.reduce(values) < 60_000:
+            self.notes.append(
+                f"“{name}” seems to hold a spreadsheet’s day numbers, and is read as numbers. "
+                "For dates, format the column as dates before saving."
+            )
         return Column(name, "number", values)
 
 

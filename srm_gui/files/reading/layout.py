@@ -44,7 +44,7 @@ def find_layout(name: str, lines: Lines, options: ReadOptions) -> Layout:
     below = [row for row in rows if row.number != header_row]
     if not below:
         raise no_data(name)
-    profile = Profile(below)
+    profile = Profile(below, separator)
     near = max(top, start - 20)
     earlier = split(lines.take(near, start - near), separator, near)
 
@@ -81,6 +81,10 @@ def find_layout(name: str, lines: Lines, options: ReadOptions) -> Layout:
     elif header_row is None and header and profile.is_data(header):
         notes.append(f"Row {header.number} is taken as the header. If it is data, set the header row to 0.")
     headings = _headings(header, data, separator, profile)
+    if header and separator == BLANKS and not headings[-1]:
+        notes.append("The header has fewer names than a row has cells. Check that each heads the right column.")
+    if len(headings) == 1 and not options.separator and any("," in row.text for row in data):
+        notes.append("The table is read as one column. If its commas separate cells, set the separator.")
     return Layout(separator, header, units, headings, first_row, last_row, data, profile, notes)
 
 
@@ -108,10 +112,10 @@ def _find_header(rows: list[Row], profile: Profile) -> Row | None:
         passed = [rows[i] for i in fitting[since:seen]]
         if names and len(passed) <= len(fitting) - seen and _ends_preamble(names, header, passed, profile):
             header, since = names, seen
-    index = next((i for i in fitting[:-1] if 2 * len(rows[i].filled) > profile.used), None)
-    if index is None or (header and len(header.filled) + 1 >= len(rows[index].filled)):
+    first = next((i for i in fitting[:-1] if 2 * len(rows[i].filled) > profile.used), None)
+    if first is None or (header and len(header.filled) + 1 >= len(rows[first].filled)):
         return header
-    return rows[index] if profile.has_numbers_as_names(rows[index], rows[index + 1]) else header
+    return rows[first] if profile.has_numbers_as_names(rows[first], rows[first + 1]) else header
 
 
 def _ends_preamble(names: Row, header: Row | None, passed: list[Row], profile: Profile) -> bool:
@@ -137,8 +141,11 @@ def _names_above(rows: list[Row], profile: Profile) -> Row | None:
             break
     if profile.typed:
         rows = [row for row in rows if profile.words(row) or len(row.cells) != profile.width]
-    if len(rows) == 2 and rows[0].number + 1 == rows[1].number and len(profile.typed) == 1 < profile.used:
-        rows.reverse()  # the second may be data with one stray word
+    # Of two equal rows the lower is the header if the upper may be a title or a setting.
+    # Otherwise the lower holds units, or is data with stray words.
+    titled = profile.separator == BLANKS or profile.used == len(profile.typed) <= 2
+    if len(rows) == 2 and rows[0].number + 1 == rows[1].number and not titled:
+        rows.reverse()
 
     def merit(row: Row) -> int:
         names = _unmarked(row.cells, profile.width)
@@ -200,7 +207,8 @@ def _footer(lines: Lines, separator: str, first_row: int, profile: Profile) -> l
 def _headings(header: Row | None, data: list[Row], separator: str, profile: Profile) -> list[str]:
     width = profile.width
     if header is None:
-        return [""] * (width if separator in (BLANKS, GAPS) else max(len(row.cells) for row in data))
+        widest = 0 if separator in (BLANKS, GAPS) else max(len(row.cells) for row in data)
+        return [""] * max(width, widest)
     names = _unmarked(header.cells, width)
     if separator == BLANKS and len(names) > width:  # “Mass (g)” is one name
         joined = re.findall(r"\S+(?: [(\[]\S*[)\]])?", " ".join(names))

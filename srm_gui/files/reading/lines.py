@@ -7,7 +7,7 @@ import numpy as np
 
 from srm_gui.work import spread
 
-_BLOCK = 2_000_000
+_BLOCK = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Lines:
         data = self._data
         # The parser has a cost per block and column, so long lines get larger blocks.
         self._line_length = 1 + min(len(data), _BLOCK) // (data.count(b"\n", 0, _BLOCK) + 1)
-        size = min(max(_BLOCK, 300 * self._line_length), 10 * _BLOCK)
+        size = min(max(_BLOCK, 300 * self._line_length), 5 * _BLOCK)
         cuts = [0]
         while cuts[-1] < len(data):
             cuts.append(data.find(b"\n", cuts[-1] + size) + 1 or len(data))

@@ -75,6 +75,8 @@ class Numbers:
         for match, unit, indices, digits in found:
             if unit in allowed:
                 values[indices] = _values(match, digits, decimal)
+            elif not unit:  # nothing is nothing in any unit
+                values[indices[_values(match, digits, decimal) == 0]] = 0
         return values, max(allowed)
 
 

@@ -12,7 +12,7 @@ TOTALS = (
     *("total", "totals", "grand total", "subtotal", "sub-total", "sum", "totale", "totaal", "somme"),
     *("summe", "gesamt", "gesamtsumme", "insgesamt", "zwischensumme"),
 )
-_TOTAL = re.compile(rf"(?:{'|'.join(TOTALS)})\b.{{0,24}}", re.IGNORECASE)
+_TOTAL = re.compile(rf"(?:{'|'.join(TOTALS)}):?|(?:grand |sub-?)?totals?\b.{{1,24}}", re.IGNORECASE)
 _STATISTIC = re.compile(
     r"(?:mean|average|avg|median|min(?:imum)?|max(?:imum)?|std\.? ?dev|stdev|std|sd|count|mittelwert|moyenne)"
     r"[.:]?",
@@ -23,7 +23,8 @@ _REMARK = re.compile(r"^(?:[#*(©]|//)|:(?: |$)")
 
 
 class Profile:
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[Row], separator: str) -> None:
+        self.separator = separator
         self.width = usual_width(rows)
         regular = [row for row in rows if len(row.cells) == self.width]
         valued = [index for index, row in enumerate(regular) if Sort.VALUE in row.sorts]
@@ -93,7 +94,8 @@ class Profile:
         labels = self.columns[words[0]]
         if sum(bool(_TOTAL.fullmatch(label) if total else label == word) for label in labels) > 1:
             return apart or word.casefold().startswith(("grand", "sub")) or labels.count(word) < 2
-        return total or apart or len(set(labels)) == len(labels) > 5
+        among_names = len(set(labels)) == len(labels) > 5
+        return total or apart or (among_names and word.casefold() in ("mean", "average", "median"))
 
     def is_remark(self, row: Row, *, apart: bool = False) -> bool:
         """Whether a row at the edge of the table is prose, and not data with cells missing."""
@@ -103,7 +105,9 @@ class Profile:
         if row.filled[-1] >= self.width:
             return values <= words
         if first in self.typed:
-            return not values or (values <= words and len(row.filled) < self.used)
+            if len(row.filled) < self.used:
+                return values <= words
+            return not values and (words == self.used or bool(_REMARK.search(row.cells[first])))
         if self.used < 2 or not (words or 2 * len(row.filled) <= self.used or row.cells[first][-1] == ":"):
             return False
         text, labels = row.cells[first], [label for label in self.columns[first] if label != row.cells[first]]

@@ -141,9 +141,13 @@ def _ends_with_sums(columns: list[Column]) -> bool:
     """Whether the last row is a row of totals that nobody labelled."""
     filled = [column for column in columns if not np.isnan(column.values[-1])]
     with np.errstate(over="ignore", invalid="ignore"):
-        return 0 < len(filled) < len(columns) and all(
-            column.kind == "number"
-            and np.count_nonzero(column.present) > 3
-            and math.isclose(column.present[:-1].sum(), column.values[-1], rel_tol=1e-6)
-            for column in filled
+        return (
+            bool(filled)
+            and filled[0] is not columns[0]
+            and all(
+                column.kind == "number"
+                and np.count_nonzero(column.present) > 3
+                and math.isclose(column.present[:-1].sum(), column.values[-1], rel_tol=1e-6)
+                for column in filled
+            )
         )

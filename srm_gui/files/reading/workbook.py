@@ -32,7 +32,7 @@ def read_sheet(
     for title in _wanted(name, book, options.sheet):
         progress(f"Reading the sheet {title}", 0.0)
         with _as_damage(name):
-            sheets.append(book.get_sheet_by_name(title))
+            sheets.append(book.get_sheet_by_name(title, load_merged_cells=False))
     filled = [sheet for sheet in sheets if sheet.height]
     if not filled:
         return sheets[0].name if sheets else "", Lines(b""), ()
