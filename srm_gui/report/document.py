@@ -23,9 +23,7 @@ def answer(result: Result) -> list[Text]:
 
 def theorems(result: Result) -> list[Text]:
     said = verdict(result)
-    lines = [
-        Text(f"{name + ': ' if name else ''}{figure} {what}.", "bullet") for name, figure, what in said.theorems
-    ]
+    lines = [Text(f"{name}: {figure} {what}.", "bullet") for name, figure, what in said.theorems]
     return [*lines, Text(said.difference, "note")]
 
 

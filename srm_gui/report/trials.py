@@ -12,6 +12,7 @@ from srm_gui.study.conclusions import RULES
 from srm_gui.study.experiment import DELTAS, Outcome
 from srm_gui.study.paper import PAPER_ROWS
 from srm_gui.study.plan import Plan
+from srm_gui.study.population import Subsample
 from srm_gui.study.problem import family_of
 from srm_gui.theory.planner import BEST_FOLDS
 
@@ -103,6 +104,12 @@ def repetitions(outcome: Outcome) -> Sheet:
     )
 
 
+def curve_conditions(curve: LearningCurve) -> str:
+    experiment = curve.outcomes[0].experiment
+    data = experiment.source.table.name if isinstance(experiment.source, Subsample) else experiment.source.name
+    return f"{data}, {family_of(experiment.settings).name}: medians of {experiment.repetitions} repetitions."
+
+
 def learning(curve: LearningCurve) -> Sheet:
     risks = {"empirical": "R_emp", "cv": "C_k", "true": "True R"}
     sizes = {"recommended": "Recommended size", "true": "Best size"}
@@ -111,7 +118,7 @@ def learning(curve: LearningCurve) -> Sheet:
         *((Field(name), curve.risk(risk)) for risk, name in risks.items()),
         *((Field(name), curve.size(rule)) for rule, name in sizes.items()),
     ]
-    return Sheet.of("Learning curve", columns, note=f"Medians of {len(curve.outcomes[0])} repetitions.")
+    return Sheet.of("Learning curve", columns, note=curve_conditions(curve))
 
 
 def advice(plan: Plan) -> str:

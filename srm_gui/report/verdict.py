@@ -66,7 +66,7 @@ def _calibrated(result: Result) -> tuple[str, str]:
     certainty = f"For {subject(result)}, it is the best of the {count} sizes tried with probability "
     certainty += percent(calibration.p_best[k - 1]) + "."
     if result.likely_set != [k]:
-        certainty += f" With 90%, the best {knob} is {runs_of(result, result.likely_set)}."
+        certainty += f" The best {knob} is {runs_of(result, result.likely_set)}, with 90% or more."
     own = calibration.excess[k - 1]
     cost = (
         f"Expect {error}, and a risk {'under 0.1%' if own < 0.001 else 'about ' + excess(own)} above the best's."
@@ -101,7 +101,7 @@ def _theorems(result: Result) -> tuple[list[tuple[str, str, str]], str]:
         return lines, difference
     if (around := result.neighbourhoods(result.selected["srm"], "scenario_2")) is not None:
         lines.append(("Theorem 3", percent(around[0]), "that cross-validation would choose the same"))
-        lines.append(("", percent(around[: delta + 1][-1]), f"that it would choose {near} it"))
+        lines.append(("Within Δ", percent(around[: delta + 1][-1]), f"that it would choose {near} it"))
     return lines, "Turn off “SRM only” for Theorems 1 and 2 and the calibrated probabilities."
 
 

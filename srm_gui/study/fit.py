@@ -39,7 +39,8 @@ class Fit:
     true_risk: Floats | None
     calibration: Calibration | None
     rounding: float  # risks closer than this are equal
-    notes: tuple[str, ...]
+    data_notes: tuple[str, ...]  # what was left out, or looks wrong
+    method_notes: tuple[str, ...]
 
     @property
     def rows(self) -> int:
@@ -115,7 +116,8 @@ def fit(source: Source, settings: Settings, progress: Progress = silent) -> Fit:
         true_risk=true_risk,
         calibration=calibration,
         rounding=rounding,
-        notes=(*problem.table.notes, *problem.notes, *validation.notes, *walked.notes),
+        data_notes=(*problem.table.notes, *problem.notes),
+        method_notes=(*validation.notes, *walked.notes),
     )
 
 

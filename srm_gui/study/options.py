@@ -98,6 +98,10 @@ class Mark(Kind):
 
     names: Mapping[str, str]
 
+    @property
+    def labels(self) -> dict[str, str]:
+        return {mark: name if mark == name else name.capitalize() for name, mark in self.names.items()}
+
     def clean(self, value: Any) -> str:
         return str(self.names.get(value.lower(), value))
 
@@ -107,6 +111,10 @@ class Mark(Kind):
 
 class Flag(Kind):
     expected = "True or False"
+
+    @property
+    def labels(self) -> dict[bool, str]:
+        return {True: "Yes", False: "No"}
 
     def clean(self, value: Any) -> bool:
         return {True: True, False: False}[value]
@@ -189,6 +197,7 @@ class Option:
     kind: Kind
     help: str
     default: Any
+    unset: str = ""  # what `None` means, where it does not mean “automatic”
 
     def clean(self, value: Any) -> Any:
         if value is None or (isinstance(value, str) and not value):
@@ -202,8 +211,8 @@ class Option:
             raise InputError(f"{self.label} must be {self.kind.expected}, not “{value!s:.60}”.") from None
 
 
-def option(default: Any, label: str, kind: Kind, help: str) -> Any:
-    return field(default=default, metadata={"option": Option(label, kind, help, default)})
+def option(default: Any, label: str, kind: Kind, help: str, unset: str = "") -> Any:
+    return field(default=default, metadata={"option": Option(label, kind, help, default, unset)})
 
 
 def options(record: Any) -> dict[str, Option]:

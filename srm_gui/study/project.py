@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from srm_gui.study.bench import LearningCurve
 from srm_gui.study.experiment import Outcome
 from srm_gui.study.fit import Source
+from srm_gui.study.options import Kind, option
 from srm_gui.study.plan import Plan
 from srm_gui.study.population import Subsample
 from srm_gui.study.result import Result
@@ -16,9 +17,9 @@ from srm_gui.study.table import Origin, Table
 class Caption:
     """The user's own words for a figure. Empty ones leave the figure's own."""
 
-    title: str = ""
-    x: str = ""
-    y: str = ""
+    title: str = option("", "Title", Kind(), "Above the figure.")
+    x: str = option("", "X label", Kind(), "Under the horizontal axis.")
+    y: str = option("", "Y label", Kind(), "Beside the vertical axis.")
 
 
 @dataclass(frozen=True, eq=False)

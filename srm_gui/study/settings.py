@@ -7,7 +7,7 @@ from srm_gui import limits
 from srm_gui.learning.families import FAMILIES
 from srm_gui.learning.family import Family
 from srm_gui.learning.linear.smooth import SmoothFamily
-from srm_gui.study.options import Checked, Choice, Flag, Kind, Names, Numbers, Real, Span, Whole, option, options
+from srm_gui.study.options import Checked, Choice, Flag, Mark, Names, Numbers, Real, Span, Whole, option, options
 
 SCHEMES = {
     "k-fold": "Shuffled k-fold",
@@ -33,13 +33,13 @@ class GivenSplits:
 # fmt: off
 @dataclass(frozen=True)
 class Settings(Checked):
-    target: str | None = option(None, "Target", Kind(), "The column to predict.")
+    target: str | None = option(None, "Target", Mark({}), "The column to predict.")
     inputs: tuple[str, ...] | None = option(
         None, "Inputs", Names(), "The columns to predict it from, in order.")
     group: str | None = option(
-        None, "Group", Kind(), "The subject or batch of each row; a group is never split.")
+        None, "Group", Mark({}), "The subject or batch of each row; a group is never split.", "None")
     time: str | None = option(
-        None, "Time", Kind(), "The column that orders the rows, so that models train on the past only.")
+        None, "Time", Mark({}), "The column that orders the rows, so that models train on the past only.", "Row order")
     task: str | None = option(
         None, "Task", Choice(TASKS), "Text or two values classify, and other numbers regress.")
 
@@ -49,7 +49,7 @@ class Settings(Checked):
     sizes: tuple[float, ...] | None = option(
         None, "Sizes", Numbers(), "The family's knob at each position: 1:10, 10:250:30 or 1,2,5.")
     basis: str | None = option(
-        None, "Basis", Choice(BASES), "The terms that ridge or the lasso penalises, if not the inputs.")
+        None, "Basis", Choice(BASES), "The terms that ridge or the lasso penalises, if not the inputs.", "The inputs")
     basis_size: int | None = option(
         None, "Basis size", Whole(1, limits.TERMS.most), "The size of that basis, such as its degree.")
     clip: tuple[float, ...] | None = option(
@@ -82,7 +82,7 @@ class Settings(Checked):
         "vc", "Capacity ln N", Choice(CAPACITIES), "How the richness of each position's models is measured.")
     capacities: tuple[float, ...] | None = option(
         None, "Own figures", Numbers(),
-        "For each position, simplest first: h for (18) and (19), N for a finite class, or ln N.")
+        "For each position, simplest first: h for (18) and (19), N for a finite class, or ln N.", "none")
     # fmt: on
 
     def for_fitting(self) -> "Settings":

@@ -1,0 +1,36 @@
+"""Giving a column a role, and keeping the other settings consistent with it."""
+
+from dataclasses import replace
+
+from srm_gui.study.settings import Settings
+
+ROLES = ("target", "input", "group", "time", "unused")
+
+
+def role_of(settings: Settings, name: str) -> str:
+    single = {settings.time: "time", settings.group: "group", settings.target: "target"}
+    return single.get(name) or ("input" if name in (settings.inputs or ()) else "unused")
+
+
+def assign(settings: Settings, settled: Settings, name: str, role: str) -> Settings:
+    """`settled` has the automatic roles filled in. Inputs that were automatic stay so where they can."""
+    for held in ("target", "group", "time"):
+        if getattr(settled, held) == name and held != role:
+            settings = release(settings, held)
+    others = tuple(own for own in settled.inputs or () if own != name)
+    if role in ("input", "unused"):
+        target = None if settled.target == name else settled.target
+        return replace(settings, target=target, inputs=others + (name,) * (role == "input"))
+    settings = replace(settings, inputs=settings.inputs and (others or None))
+    if role == "target":
+        return replace(settings, target=name, task=None, clip=None, loss_bound=None)
+    target = None if settled.target == name else settled.target
+    if role == "group":
+        return replace(settings, target=target, group=name, cv=None)
+    return replace(settings, target=target, time=name, cv=None)
+
+
+def release(settings: Settings, role: str) -> Settings:
+    if role == "target":
+        return replace(settings, target=None, task=None)
+    return replace(settings, group=None, cv=None) if role == "group" else replace(settings, time=None, cv=None)

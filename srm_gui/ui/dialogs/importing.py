@@ -1,0 +1,156 @@
+"""Reading a table, with a preview in which each of the reader's choices can be changed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QTabWidget, QWidget
+
+from srm_gui.errors import InputError
+from srm_gui.study.options import options
+from srm_gui.study.table import Kind, ReadOptions, Table
+from srm_gui.ui.dialogs import asking
+from srm_gui.ui.runner import Job, Runner
+from srm_gui.ui.widgets.basics import Chooser, Label, Message, column, row
+from srm_gui.ui.widgets.form import Form
+from srm_gui.ui.widgets.grid import DataGrid
+from srm_gui.work import Progress
+
+if TYPE_CHECKING:
+    from srm_gui.files.reading import Glance, Reading
+
+Source = Path | str  # a file, or pasted text
+Then = Callable[[Table, ReadOptions], None]
+
+
+def _read(source: Source, choices: ReadOptions, progress: Progress) -> "Reading":
+    progress("Reading the table", 0)
+    from srm_gui.files import reading
+
+    return (
+        reading.read(source, choices, progress)
+        if isinstance(source, Path)
+        else reading.read_pasted(source, choices, progress)
+    )
+
+
+def _glance(source: Source, choices: ReadOptions) -> "Glance":
+    from srm_gui.files import reading
+
+    if isinstance(source, str):
+        return reading.Glance((), tuple(source[:100_000].splitlines()[:200]))
+    try:
+        return reading.glance(source, choices)
+    except InputError:
+        return reading.Glance((), ())
+
+
+class Importer:
+    def __init__(self, window: QWidget, runner: Runner) -> None:
+        self.window, self.runner = window, runner
+
+    def read(self, source: Source, choices: ReadOptions, then: Then) -> None:
+        """Read at once. Only a table that cannot be read as it stands goes to the preview."""
+
+        def failed(cause: str) -> None:
+            def offer(glance: "Glance") -> None:
+                if any(line.strip() for line in glance.lines) or len(glance.sheets) > 1:
+                    self.preview(source, choices, then)
+                else:
+                    asking.tell(self.window, "The table could not be read", cause)
+
+            self.runner.start("open", Job(lambda _: _glance(source, choices), offer, lambda _: None))
+
+        self.runner.start(
+            "open", Job(partial(_read, source, choices), lambda found: then(found.table, choices), failed)
+        )
+
+    def preview(self, source: Source, choices: ReadOptions, then: Then) -> None:
+        dialog = ImportDialog(self.window, self.runner, source, choices)
+        dialog.accepted.connect(lambda: dialog.table and then(dialog.table, dialog.choices))
+        dialog.open()
+
+
+class ImportDialog(QDialog):
+    def __init__(self, parent: QWidget, runner: Runner, source: Source, choices: ReadOptions) -> None:
+        super().__init__(parent)
+        self.runner, self.source, self.choices = runner, source, choices
+        self.table: Table | None = None
+        self.setWindowTitle(f"Import {source.name if isinstance(source, Path) else 'the pasted table'}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(980, 560)
+
+        self.form = Form(ReadOptions, list(options(ReadOptions)), self._choose)
+        self.kind, self.kind_label = Chooser("Kind of the selected column", self._choose_kind), Label()
+        self.kind.offer({kind: kind.capitalize() for kind in get_args(Kind)})
+        self.grid, self.raw = DataGrid("The table as it is understood"), QPlainTextEdit(readOnly=True)
+        self.grid.column_chosen.connect(self._show_kind)
+        self.raw.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.raw.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.raw.setTabChangesFocus(True)
+        self.raw.setAccessibleName("The file as it is")
+        self.tabs, self.message = QTabWidget(), Message()
+        self.tabs.addTab(self.grid, "As &understood")
+        self.tabs.addTab(self.raw, "As in the &file")
+        self.buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.finished.connect(lambda: runner.cancel("preview"))
+
+        side = column(self.form, self.kind_label, self.kind, None)
+        side.setFixedWidth(21 * self.fontMetrics().height())
+        column(row(side, column(self.tabs, self.message), stretch=1), self.buttons, into=self, margin=10)
+        self._refresh()
+
+    def _choose(self, **changes: Any) -> None:
+        self.choices = replace(self.choices, **({"kinds": ()} | changes))
+        self._refresh()
+
+    def _choose_kind(self, kind: Kind) -> None:
+        if self.table and (name := self.grid.chosen_name):
+            self._choose(kinds=tuple((dict(self.choices.kinds) | {name: kind}).items()))
+
+    def _show_kind(self) -> None:
+        if self.table and (name := self.grid.chosen_name):
+            self.kind_label.say(f"Read the selected column, “{name}”, as:")
+            self.kind.select(self.table[name].kind)
+
+    def _refresh(self) -> None:
+        source, choices = self.source, self.choices
+
+        def work(progress: Progress) -> "tuple[Glance, Reading | str]":
+            try:
+                return _glance(source, choices), _read(source, choices, progress)
+            except InputError as error:
+                return _glance(source, choices), str(error)
+
+        self._offer(None)
+        self.runner.start("preview", Job(work, lambda found: self._show(*found), self.message.problem))
+
+    def _offer(self, table: Table | None) -> None:
+        self.table = table
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(table is not None)
+
+    def _show(self, glance: "Glance", found: "Reading | str") -> None:
+        self.raw.setPlainText("\n".join(f"{at:4}  {line[:400]}" for at, line in enumerate(glance.lines, 1)))
+        self.form.offer("sheet", {name: name for name in glance.sheets})
+        self.form.reveal(sheet=bool(glance.sheets), separator=not glance.sheets, encoding=not glance.sheets)
+        self.form.show_values(self.choices, None if isinstance(found, str) else found.understood)
+        self.kind.setEnabled(not isinstance(found, str))
+        if isinstance(found, str):
+            self.message.problem(found)
+            self.grid.show_table(None)
+            self.tabs.setCurrentWidget(self.raw)
+            return
+        table = found.table
+        self._offer(table)
+        self.grid.show_table(table, [own.kind for own in table.columns])
+        self.tabs.setCurrentWidget(self.grid)
+        self.message.note(" ".join([f"{table.rows:,} rows and {len(table.columns):,} columns.", *table.notes[:8]]))
+        self._show_kind()

@@ -1,0 +1,212 @@
+"""Opening and saving, with a question before any unsaved work is lost."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication, QWidget
+
+from srm_gui.files import projects
+from srm_gui.study.examples import Example
+from srm_gui.study.project import Project
+from srm_gui.study.settings import Settings
+from srm_gui.study.table import ReadOptions, Table
+from srm_gui.ui import profile
+from srm_gui.ui.dialogs import asking
+from srm_gui.ui.dialogs.importing import Importer
+from srm_gui.ui.recovery import Recovery
+from srm_gui.ui.runner import Job
+from srm_gui.ui.workspace import Workspace
+from srm_gui.work import Progress
+
+TABLES = "*.csv *.tsv *.txt *.dat *.data *.prn *.asc *.xlsx *.xlsm *.xls *.ods"
+
+
+class Opener:
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        self.window, self.workspace = window, workspace
+        self.recovery, self.importer = Recovery(workspace), Importer(window, workspace.runner)
+        self._pasted: tuple[Table, str, ReadOptions] | None = None
+
+    def choose(self) -> None:
+        if path := asking.file_to_open(
+            self.window, "Open a table or a project", f"Tables and projects ({TABLES} *.srm)"
+        ):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        def opened(project: Project, saved_as: Path | None) -> None:
+            profile.remember(path)
+            self._replace(project, saved_as)
+
+        if projects.is_project(path):
+            self._start(partial(projects.load, path), lambda project: opened(project, path))
+        else:
+            self.importer.read(path, ReadOptions(), lambda table, _: opened(Project(table, Settings()), None))
+
+    def paste(self) -> None:
+        self.take(QApplication.clipboard().mimeData())
+
+    def take(self, given: QMimeData | None) -> None:
+        """A file or a range of cells, pasted or dropped."""
+        if given and given.hasUrls() and given.urls()[0].isLocalFile():
+            self.open(Path(given.urls()[0].toLocalFile()))
+        elif given and given.text().strip():
+            self.open_text(given.text())
+        else:
+            self.workspace.announced.emit("The clipboard holds no text. Copy a range of cells first.")
+
+    def open_text(self, text: str) -> None:
+        def done(table: Table, options: ReadOptions) -> None:
+            self._pasted = table, text, options
+            self._replace(Project(table, Settings()), unsaved=True)
+
+        self.importer.read(text, ReadOptions(), done)
+
+    def open_example(self, example: Example) -> None:
+        self._start(lambda _: Project(example.load(), example.settings), self._replace)
+
+    @property
+    def rereadable(self) -> tuple[Path | str, ReadOptions] | None:
+        table = self.workspace.table
+        if table and table.origin:
+            return Path(table.origin.path), table.origin.options
+        return self._pasted[1:] if self._pasted and self._pasted[0] is table else None
+
+    def reread(self, *, preview: bool = False) -> None:
+        """Read the table again, with the same choices or through the preview. The settings stay if they can."""
+        if not (found := self.rereadable):
+            return
+        source, before = found[0], self.workspace.table
+
+        def done(table: Table, options: ReadOptions) -> None:
+            if self.workspace.table is not before:
+                return
+            if isinstance(source, str):
+                self._pasted = table, source, options
+            s = self.workspace.settings
+            if not {s.target, s.group, s.time, *(s.inputs or ())} <= {None, *table.names}:
+                s = replace(s, target=None, inputs=None, group=None, time=None, task=None, cv=None)
+            self.workspace.table_changed_on_disk = False
+            self.workspace.adopt(table, s)
+
+        (self.importer.preview if preview else self.importer.read)(*found, done)
+
+    def check_table(self) -> None:
+        """See whether the table on disk is still the one that was read."""
+        workspace, table = self.workspace, self.workspace.table
+        if not (table and (origin := table.origin)) or "checksum" in workspace.runner.jobs:
+            return
+
+        def done(checksum: str | None) -> None:
+            changed = workspace.table is table and checksum not in (None, origin.checksum)
+            if changed != workspace.table_changed_on_disk:
+                workspace.table_changed_on_disk = changed
+                workspace.changed.emit()
+
+        workspace.runner.start(
+            "checksum", Job(lambda _: _checksum(Path(origin.path)), done, lambda _: None, quiet=True)
+        )
+
+    def save(self, *, ask: bool = False, then: Callable[[], Any] = lambda: None) -> None:
+        workspace = self.workspace
+        path = None if ask else workspace.path
+        path = path or asking.file_to_save(self.window, "Save the project", self.stem, {".srm": "srm-gui project"})
+        if path is None:
+            return
+        project, stamp, opened = workspace.storable, workspace.stamp, workspace.saved_stamp
+        earlier = workspace.runner.jobs.get("save")
+
+        def work(progress: Progress) -> None:
+            if earlier:  # it is being cancelled, and must not finish after this one
+                earlier.thread.join()
+            projects.save(project, path, progress)
+
+        def done(_: None) -> None:
+            profile.remember(path)
+            if workspace.saved_stamp is opened:  # else another project has been opened meanwhile
+                workspace.mark_saved(path, stamp)
+            workspace.announced.emit(f"Saved {path}")
+            then()
+
+        workspace.runner.start(
+            "save", Job(work, done, partial(asking.tell, self.window, "The project was not saved"), writes=True)
+        )
+
+    @property
+    def stem(self) -> str:
+        """For the names of saved files."""
+        workspace = self.workspace
+        return (
+            workspace.path.stem
+            if workspace.path
+            else Path(workspace.table.name).stem
+            if workspace.table
+            else "simulation"
+        )
+
+    def once_safe(self, then: Callable[[], Any]) -> None:
+        """Go on, once the user has saved the unsaved work or given it up."""
+        if not self.workspace.unsaved:
+            then()
+            return
+        answers = {
+            "Save": lambda: self.save(then=lambda: self.once_safe(then)),
+            "Discard": then,
+            "Cancel": lambda: None,
+        }
+        asking.ask(self.window, "Unsaved work", f"Save the changes to “{self.stem}” first?", answers)
+
+    def offer_recovery(self) -> None:
+        if not (autosave := self.recovery.abandoned()):
+            return
+
+        def recovered(project: Project) -> None:
+            def take() -> None:
+                self.workspace.open(project, autosave.original, unsaved=True)
+                self.recovery.take_over(autosave)
+
+            self.once_safe(take)
+
+        def discard() -> None:
+            autosave.erase()
+            autosave.lock.unlock()
+            self.offer_recovery()
+
+        moment = datetime.fromtimestamp(autosave.path.stat().st_mtime)
+        name = f" on {autosave.original.name}" if autosave.original else ""
+        answers = {
+            "Recover": lambda: self._start(partial(projects.load, autosave.path), recovered),
+            "Discard": discard,
+            "Later": autosave.lock.unlock,
+        }
+        text = f"srm-gui ended unexpectedly, with unsaved work{name} from {moment:%Y-%m-%d %H:%M}. Recover it?"
+        asking.ask(self.window, "Recover unsaved work", text, answers)
+
+    def _start(self, work: Callable[[Progress], Project], done: Callable[[Project], None]) -> None:
+        self.workspace.runner.start(
+            "open", Job(work, done, partial(asking.tell, self.window, "It could not be opened"))
+        )
+
+    def _replace(self, project: Project, path: Path | None = None, *, unsaved: bool = False) -> None:
+        def go() -> None:
+            self.workspace.open(project, path, unsaved=unsaved)
+            if path:
+                self.check_table()
+
+        self.once_safe(go)
+
+
+def _checksum(path: Path) -> str | None:
+    try:
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        pass
+    return None

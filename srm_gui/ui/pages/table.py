@@ -1,0 +1,82 @@
+"""The data themselves, with each column's role, summary and histogram."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QSplitter
+
+from srm_gui.report import sheets
+from srm_gui.report.plots import model
+from srm_gui.study import roles
+from srm_gui.study.settings import Settings
+from srm_gui.study.table import Table
+from srm_gui.ui.pages.page import Page
+from srm_gui.ui.pages.plot import Plot
+from srm_gui.ui.runner import Job
+from srm_gui.ui.widgets.basics import Chooser, Label, Message, column, row
+from srm_gui.ui.widgets.grid import DataGrid
+
+
+def _summary(table: Table, name: str) -> str:
+    sheet = sheets.columns(table, [name])
+    return "\n".join(
+        f"{f.name}: {text}" for f, text in zip(sheet.fields[1:], sheet.texts()[0][1:], strict=True) if text != "–"
+    )
+
+
+class TablePage(Page):
+    title = "Table"
+
+    def build(self) -> None:
+        self.grid, self.plot = DataGrid("The data"), Plot(self.services, "Histogram of the selected column")
+        self.grid.offer(
+            "&Save as CSV…", lambda: self.grid.table and self.services.exporter.table(self.grid.table, "data")
+        )
+        self.grid.column_chosen.connect(self._show_column)
+        self.name, self.summary, self.notes = Label(bold=True), Label(), Message()
+        self.role = Chooser(
+            "Role of the selected column", self._assign, {role: role.capitalize() for role in roles.ROLES}
+        )
+        self._shown: object = None
+        self._summary_of: object = None
+        about = column(self.name, row(QLabel("Role"), self.role, None), self.summary, None)
+        about.setFixedWidth(13 * self.fontMetrics().height())
+        halves = QSplitter(Qt.Orientation.Vertical)
+        halves.addWidget(self.grid)
+        halves.addWidget(row(about, self.plot, stretch=1))
+        halves.setSizes([660, 300])
+        column(self.notes, halves, into=self, margin=6, stretch=1)
+
+    def _data(self) -> tuple[Table | None, Settings]:
+        workspace = self.workspace
+        if workspace.table or not workspace.result:
+            return workspace.table, workspace.roles
+        return workspace.result.fit.table, workspace.result.fit.settings
+
+    def refresh(self) -> None:
+        table, settled = self._data()
+        if self._shown != (table, settled):
+            self._shown = table, settled
+            self.grid.show_table(table, [roles.role_of(settled, name) for name in table.names] if table else ())
+            self.notes.note(" ".join(table.notes[:6]) if table else "")
+        self.role.setEnabled(self.workspace.table is not None)
+        self._show_column()
+
+    def _show_column(self) -> None:
+        table, name = self.grid.table, self.grid.chosen_name
+        if table is None or name is None:
+            return
+        why = self.workspace.left_out.get(name)
+        self.name.say(f"{name} ({why})" if why else name)
+        self.role.select(roles.role_of(self._data()[1], name))
+        self.plot.present(table[name], partial(model.histogram, table[name]))
+        if self._summary_of is not table[name]:
+            self._summary_of = table[name]
+            self.workspace.runner.start(
+                self, Job(lambda _: _summary(table, name), self.summary.say, self.summary.say, quiet=True)
+            )
+
+    def _assign(self, role: str) -> None:
+        workspace, name = self.workspace, self.grid.chosen_name
+        if name and role != roles.role_of(workspace.roles, name):
+            workspace.edit(settings=roles.assign(workspace.settings, workspace.roles, name, role))

@@ -1,0 +1,1 @@
+"""The docked panels. They talk to the workspace, never to each other."""
