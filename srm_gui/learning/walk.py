@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from srm_gui import limits
 from srm_gui.arrays import Floats, Indices
 from srm_gui.errors import InputError
 from srm_gui.learning.family import ALL, Family, Fits, Path
+from srm_gui.learning.linear.nested import NestedFits
 from srm_gui.learning.sample import Sample, losses, take
 from srm_gui.learning.splits import Splits
 from srm_gui.work import Progress, blocks, pulsing, silent, spread
@@ -25,6 +27,8 @@ class Probe:
     rows: Indices
     fitted: Floats  # of the models fitted to all rows
     held_out: Floats  # of the first fold that tests the row; NaN if none does
+    leverage: Floats | None  # rows × positions, of nested least squares on a small sample
+    residuals: Floats | None  # of those fits before any clipping
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +37,16 @@ class Walk:
     empirical_risk: Floats  # (6)
     log_loss: Floats  # mean −ln p of the observed class; zeros for regression
     fold_risks: Floats  # folds × positions, (11)
+    fitted_squares: Floats  # the mean squared error of the outputs, which for classes is Brier's score
+    held_out_squares: Floats  # and its mean over the folds
     probe: Probe
     notes: list[str]
+
+
+class _Score(NamedTuple):
+    risks: Floats  # the loss, the squared error of the outputs and the log loss, each by position
+    slots: Indices  # of the rows that are probed
+    outputs: Floats  # at those rows
 
 
 def clipped_outputs(path: Path, x: Floats, clip: Clip, positions: slice = ALL) -> Floats:
@@ -63,37 +75,52 @@ class _Walker:
         self.fitted = np.empty((count, *shape))
         self.held_out = np.full((count, *shape), np.nan)
         self.fold_risks = np.full((len(self.splits), shape[0]), np.nan)
+        self.squares = np.zeros(shape[0])
 
     def run(self) -> Walk:
         with pulsing(lambda: self.progress(*self.state)):
             self.progress(*self.state)
             started = time.perf_counter()
             path = self.fits.full()
-            risk, log_loss, slots, outputs = self.score(path, np.arange(self.sample.rows), likelihood=True)
+            (risk, squares, log_loss), slots, outputs = self.score(path, np.arange(self.sample.rows), whole=True)
             self.fitted[slots] = outputs
             slow = time.perf_counter() - started > 0.004  # quicker folds only wait for each other
             self.refit(self.closed_form(path) if self.splits.one_by_one else np.arange(len(self.splits)), slow)
         if np.isnan(risk).any() or np.isnan(self.fold_risks).any():
             raise InputError("Some fits gave no number. Use smaller sizes, or look for extreme values.")
-        probe = Probe(self.probed, self.fitted, self.held_out)
-        return Walk(path, risk, log_loss, np.minimum(self.fold_risks, 1e300), probe, self.fits.notes)
+        probe = Probe(self.probed, self.fitted, self.held_out, *self.influence())
+        fold_risks = np.minimum(self.fold_risks, 1e300)
+        held_out_squares = self.squares if self.sample.classes else fold_risks.mean(axis=0)
+        return Walk(path, risk, log_loss, fold_risks, squares, held_out_squares, probe, self.fits.notes)
 
-    def score(
-        self, path: Path, rows: Indices, *, likelihood: bool = False
-    ) -> tuple[Floats, Floats, Indices, Floats]:
-        """The mean loss and log loss over `rows`, and the outputs at those of them that are probed."""
+    def score(self, path: Path, rows: Indices, *, whole: bool = False) -> _Score:
+        """The mean risks over `rows`. The log loss is measured for the `whole` sample alone."""
 
-        def one(block: slice) -> tuple[Floats, Floats, Indices, Floats]:
+        def one(block: slice) -> _Score:
             chosen = block if len(rows) == self.sample.rows else rows[block]
             outputs, y = clipped_outputs(path, take(self.sample.x, chosen), self.clip), self.sample.y[chosen]
-            surprise = np.zeros(outputs.shape[1])
-            if likelihood and self.sample.classes:
-                surprise = -np.log(np.maximum(outputs[np.arange(len(y)), :, y], 1e-15)).sum(axis=0)
+            totals = np.zeros((3, outputs.shape[1]))
+            totals[:2] = np.ones(len(y)) @ losses(outputs, y)
+            if self.sample.classes:
+                observed = outputs[np.arange(len(y)), :, y]
+                totals[1] = np.einsum("ikc,ikc->k", outputs, outputs) - 2 * observed.sum(axis=0) + len(y)
+                if whole:
+                    totals[2] = -np.log(np.maximum(observed, 1e-15)).sum(axis=0)
             slots = self.slot[chosen]
-            return np.ones(len(y)) @ losses(outputs, y), surprise, slots[slots >= 0], outputs[slots >= 0]
+            return _Score(totals, slots[slots >= 0], outputs[slots >= 0])
 
-        loss, surprise, slots, outputs = zip(*spread(one, blocks(len(rows), path.width)), strict=True)
-        return sum(loss) / len(rows), sum(surprise) / len(rows), np.concatenate(slots), np.concatenate(outputs)
+        totals, slots, outputs = zip(*spread(one, blocks(len(rows), path.width)), strict=True)
+        return _Score(np.sum(totals, axis=0) / len(rows), np.concatenate(slots), np.concatenate(outputs))
+
+    def influence(self) -> tuple[Floats, Floats] | tuple[None, None]:
+        """Leverages and residuals. They show where a model goes wild between the rows of a small sample."""
+        if not isinstance(self.fits, NestedFits) or len(self.probed) < self.sample.rows:
+            return None, None
+        solver = self.fits.solver
+        q = solver.design.block(slice(0, self.sample.rows), solver.whitening)[:, :-1]
+        within = (np.arange(q.shape[1])[:, None] < solver.ranks).astype(float)
+        fitted = solver.design.level + np.dot(q, within * solver.coordinates[:, None])
+        return np.dot(q * q, within), self.sample.y[:, None] - fitted
 
     def closed_form(self, path: Path) -> Indices:
         """Leave one out without folds, where the family can. Returns the rows that still need a refit."""
@@ -111,13 +138,14 @@ class _Walker:
     def refit(self, folds: Indices, slow: bool) -> None:
         limits.REFITS.check(len(folds), "This validation")
 
-        def one(fold: int) -> tuple[Floats, Floats, Indices, Floats]:
+        def one(fold: int) -> _Score:
             with np.errstate(over="ignore"):
                 return self.score(self.fits.fold(fold), self.splits.test(fold))
 
         self.state = f"Fold 1 of {len(folds):,}", 0.3
-        for done, (risk, _, slots, outputs) in enumerate(spread(one, folds.tolist(), worth_it=slow)):
+        for done, ((risk, squares, _), slots, outputs) in enumerate(spread(one, folds.tolist(), worth_it=slow)):
             self.fold_risks[folds[done]] = risk
+            self.squares += squares / len(self.splits)
             new = np.isnan(self.held_out[slots]).any(axis=(1, 2))
             self.held_out[slots[new]] = outputs[new]
             self.state = f"Fold {done + 1:,} of {len(folds):,}", 0.3 + 0.7 * (done + 1) / len(folds)

@@ -1,26 +1,18 @@
-"""The calibrated probability that each position has the lowest true risk."""
+"""The calibrated probability that each position has the lowest true risk. See docs/calibration.md."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from srm_gui.arrays import Floats, Indices
-from srm_gui.learning.sample import Sample
-from srm_gui.learning.splits import Splits
-from srm_gui.learning.walk import Clip, Walk
-from srm_gui.theory import criteria, minimum
+from srm_gui.learning.calibration import network, positions
+from srm_gui.learning.calibration.evidence import Evidence
+from srm_gui.learning.calibration.features import describe, softmax
+from srm_gui.theory import criteria
 
+__all__ = ["Calibration", "Evidence", "calibrate"]
 
-@dataclass(frozen=True, eq=False)
-class Evidence:
-    walk: Walk
-    sample: Sample
-    splits: Splits
-    folds: int  # of one repeat
-    units: Indices | None  # rows with one number are a group, or copies of each other
-    order: Indices | None  # the rows from past to future
-    clip: Clip
-    rounding: float  # risks closer than this are equal
+WORST = 14.0  # the largest ln(risk / best risk) that is told apart: a factor of a million
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +23,34 @@ class Calibration:
 
 
 def calibrate(evidence: Evidence) -> Calibration:
-    """Independent normals, one standard error of the folds wide."""
-    folds = np.minimum(evidence.walk.fold_risks, 1e150)
-    risk = folds.mean(axis=0) + evidence.rounding + 1e-300
-    error = criteria.standard_error(folds, evidence.folds) if len(folds) > 1 else 0.1 * risk
-    chances = minimum.probability_of_minimum(risk, error + 1e-6 * risk)
-    return Calibration(chances, risk / risk.min() - 1, criteria.first_minimum(risk, evidence.rounding))
+    risk = evidence.walk.fold_risks.mean(axis=0)
+    if not evidence.sample.classes and risk.min() <= evidence.rounding:
+        return _without_noise(risk, evidence.rounding)
+    original, weights = positions.originals(evidence), positions.plausibility(evidence)
+    chosen = positions.representatives(np.unique(original), weights)
+    chances, regret = _weigh(evidence, chosen)
+    # The positions that a chosen one stands for share its probability, and identical ones share equally.
+    cell, weights = positions.nearest(chosen, original), weights[original]
+    p_best = chances[cell] * weights / np.bincount(cell, weights)[cell]
+    height = np.log(risk + 1 / evidence.sample.rows if evidence.sample.classes else risk)
+    spike = np.maximum(height[original] - np.interp(original, chosen, height[chosen]), 0)
+    regret = np.minimum(np.interp(original, chosen, regret) + spike, WORST)
+    return Calibration(p_best, np.expm1(regret), criteria.first_minimum(regret))
+
+
+def _weigh(evidence: Evidence, chosen: Indices) -> tuple[Floats, Floats]:
+    """For each chosen position, its chance of being the best, and the mean of ln(its risk / the best's)."""
+    if len(chosen) == 1:
+        return np.ones(1), np.zeros(1)
+    found = describe(evidence, chosen)
+    gather = network.contexts(found.focus[None])
+    answers = [network.forward(layers, found.features[None], gather) for layers in network.networks()]
+    chances = np.mean([softmax(odds[0]) for odds, _, _ in answers], axis=0)
+    return chances, found.gap * np.exp(np.mean([factor[0] for _, factor, _ in answers], axis=0))
+
+
+def _without_noise(risk: Floats, rounding: float) -> Calibration:
+    """Risks at the level of rounding are all zero, and the simplest exact model is the best."""
+    exact = risk <= risk.min() + rounding
+    best = int(exact.argmax())
+    return Calibration(1.0 * (np.arange(len(risk)) == best), ~exact * np.expm1(WORST), best)

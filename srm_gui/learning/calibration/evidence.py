@@ -1,0 +1,61 @@
+"""What the calibration is given, and how many independent rows that is worth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from srm_gui.arrays import Floats, Indices
+from srm_gui.learning.sample import Sample
+from srm_gui.learning.splits import Splits
+from srm_gui.learning.walk import Clip, Walk
+
+LONGEST_SPELL = 50  # rows; further apart in time than this, they count as independent
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    walk: Walk
+    sample: Sample
+    splits: Splits
+    folds: int  # of one repeat
+    units: Indices | None  # rows with one number are a group, or copies of each other
+    order: Indices | None  # the rows from past to future
+    clip: Clip
+    rounding: float  # risks closer than this are equal
+
+    @property
+    def shares(self) -> tuple[float, float]:
+        """The share of the rows that a fold trains on, and that one repeat tests."""
+        splits = self.splits
+        folds = range(1 if splits.one_by_one else min(self.folds, len(splits)))
+        unseen = sum(len(splits.pieces[piece]) for fold in folds for piece in splits.left_out(fold))
+        tested = sum(len(splits.test(fold)) for fold in folds) / len(folds) / splits.rows
+        disjoint = splits.tiling or splits.one_by_one
+        return (
+            1 - unseen / len(folds) / splits.rows,
+            min(1.0, tested * self.folds) if disjoint else 1 - (1 - tested) ** self.folds,
+        )
+
+    def effective_rows(self, rows: Indices, scores: Floats) -> float:
+        """The sample's size over the design effect that `scores`, which belong to `rows`, show."""
+        total, effect = self.sample.rows, 1.0
+        if self.units is not None:
+            effect = _design_effect(self.units, rows, scores)
+        if self.order is not None:
+            spells = np.empty(total, np.intp)
+            spells[self.order] = np.arange(total) // min(int(total**0.5), LONGEST_SPELL)
+            effect = max(effect, _design_effect(spells, rows, scores))
+        return max(total / effect, 2.0)
+
+
+def _design_effect(units: Indices, rows: Indices, scores: Floats) -> float:
+    """Kish's 1 + ρ(m − 1), for the correlation ρ of two rows of one unit, and a row's mean unit size m."""
+    scores = scores - scores.mean(axis=0)
+    scores = scores / (np.sqrt((scores**2).mean(axis=0)) + 1e-9)
+    _, unit, counts = np.unique(units[rows], return_inverse=True, return_counts=True)
+    sums = np.add.reduceat(scores[np.argsort(unit, kind="stable")], np.cumsum(counts) - counts)
+    squares = (scores**2).mean(axis=1)
+    # One imagined pair of copies keeps a probe that met few pairs on the safe side.
+    alike = ((sums**2).mean(axis=1).sum() - squares.sum() + 2) / (squares @ (counts[unit] - 1) + 2)
+    sizes = np.bincount(units).astype(float)
+    return float(1 + np.clip(alike, 0, 1) * (sizes @ sizes / len(units) - 1))

@@ -1,0 +1,169 @@
+import numpy as np
+import pytest
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+
+import srm_gui
+from srm_gui.learning.calibration import network
+from srm_gui.learning.families import FAMILIES
+from tests.calibration import benchmark, training
+
+
+def linear(rows, columns=8, seed=0, effects=(1.0, 0.7, 0.5)):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(rows, columns))
+    return x, x[:, : len(effects)] @ effects + rng.normal(size=rows)
+
+
+def calibrated(x, y, **settings):
+    found = srm_gui.analyze(x, y, **{"family": "columns"} | settings).fit.calibration
+    assert found.p_best.min() >= 0 and found.p_best.sum() == pytest.approx(1)
+    assert np.isfinite(found.excess).all() and found.excess.min() >= 0
+    assert found.excess[found.recommended] == pytest.approx(found.excess.min())
+    return found
+
+
+def entropy(found):
+    return -found.p_best @ np.log(found.p_best + 1e-300)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("classify", [False, True])
+def test_every_family_rules_out_a_model_that_is_far_too_simple(family, classify):
+    x, y = linear(150, 2, effects=(4.0, 3.0))
+    found = calibrated(x, y > 0 if classify else y, family=family, folds=3)
+    assert found.p_best[0] < 0.1
+    assert found.recommended > 0
+
+
+@pytest.mark.parametrize("estimator", [KNeighborsRegressor(), KNeighborsClassifier()])
+def test_estimators(estimator):
+    x, y = linear(120, 2, effects=(4.0, 3.0))
+    y = y > 0 if isinstance(estimator, KNeighborsClassifier) else y
+    found = calibrated(x, y, family=estimator, parameter="n_neighbors", sizes=[3, 9, 80], descending=True, folds=3)
+    assert found.p_best[0] < 0.2
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        {"cv": "k-fold"},
+        {"repeats": 3},
+        {"cv": "monte-carlo"},
+        {"cv": "loo"},
+        {"cv": "hold-out"},
+        {"cv": "forward"},
+        {"group": np.arange(400) // 5},
+        {"cv": [(np.arange(300), np.array([399]))]},
+        {"clip": (-3, 3)},
+    ],
+)
+def test_every_scheme_finds_three_clear_effects(scheme):
+    found = calibrated(*linear(400), **scheme)
+    assert found.p_best[:3].sum() < 0.1
+    assert found.p_best.argmax() == 3
+
+
+@pytest.mark.parametrize("family", ["columns", "spline", "ridge", "knn", "pcr"])
+def test_units_do_not_matter(family):
+    x, y = linear(90, 4)
+    plain = calibrated(x, y, family=family)
+    moved = calibrated(x * [1e6, 1e-5, 3, 1] + [5, 0, -40, 1e3], 7 - 1e-9 * y * 1e3, family=family)
+    np.testing.assert_allclose(moved.p_best, plain.p_best, atol=1e-6)
+    np.testing.assert_allclose(moved.excess, plain.excess, rtol=1e-5)
+
+
+def test_repeats_and_copies_add_no_certainty():
+    samples = [linear(80, seed=seed, effects=(0.5, 0.3, 0.2, 0.1)) for seed in range(12)]
+    once = np.mean([entropy(calibrated(x, y)) for x, y in samples])
+    repeated = np.mean([entropy(calibrated(x, y, repeats=8)) for x, y in samples])
+    copied = np.mean([entropy(calibrated(np.tile(x, (40, 1)), np.tile(y, 40))) for x, y in samples])
+    assert min(repeated, copied) > once - 0.1
+
+
+@pytest.mark.parametrize("role", ["group", "time"])
+def test_rows_that_move_together_count_for_less(role):
+    rng = np.random.default_rng(1)
+    x, y = (np.repeat(part, 20, axis=0) for part in linear(40, effects=(0.5, 0.3, 0.2)))
+    x, y = x + 0.05 * rng.normal(size=x.shape), y + 0.05 * rng.normal(size=y.shape)
+    honest = calibrated(x, y, **{role: np.arange(800) // (20 if role == "group" else 1)})
+    assert entropy(honest) > entropy(calibrated(x, y)) + 0.3
+
+
+def test_certainty_grows_far_beyond_the_probe():
+    x, y = linear(300_000, 5, effects=(1.0, 0.02))
+    few, many = calibrated(x[:2_000], y[:2_000]), calibrated(x, y)
+    assert few.p_best[1] > 0.1
+    assert many.p_best[1] < 0.02
+    assert many.excess[1] == pytest.approx(0.02**2, rel=0.6)
+
+
+def test_without_noise_the_simplest_exact_model_is_certain():
+    x, _ = linear(50)
+    found = calibrated(x, x[:, 0] - x[:, 1])
+    assert (found.recommended, found.p_best[2], found.excess[5]) == (2, 1, 0)
+
+
+def test_identical_positions_share_equally_and_the_simpler_is_recommended():
+    x, y = linear(300, 4)
+    found = calibrated(x[:, [0, 1, 2, 2, 2]], y)
+    assert found.p_best[3] == found.p_best[4] == found.p_best[5] > 0.1
+    assert found.recommended == 3
+
+
+def test_one_position_is_certain():
+    assert calibrated(*linear(30), sizes=[2]).p_best == [1]
+
+
+def test_three_rows_settle_nothing():
+    assert calibrated(*linear(3, 1, effects=(1.0,)), cv="loo").p_best.min() > 0.02
+
+
+def test_more_terms_than_rows():
+    found = calibrated(*linear(25, 60, effects=(3.0, 3.0)), sizes=range(61))
+    assert found.p_best[2:12].sum() > 0.7
+
+
+def test_a_thousand_positions_agree_with_a_few():
+    x, y = linear(100, 30)
+    few, many = (calibrated(x, y, family="ridge", sizes=np.logspace(-4, 3, count)) for count in (28, 1_000))
+    assert abs(many.p_best @ np.linspace(0, 1, 1_000) - few.p_best @ np.linspace(0, 1, 28)) < 0.05
+    assert abs(many.recommended / 999 - few.recommended / 27) < 0.08
+
+
+def test_a_position_whose_risk_overflows_has_no_chance():
+    class Exploding(KNeighborsRegressor):
+        def predict(self, X):
+            return super().predict(X) * (1e200 if self.n_neighbors == 5 else 1)
+
+    found = calibrated(*linear(60, 3), family=Exploding(), parameter="n_neighbors", sizes=[3, 5, 8, 12], folds=3)
+    assert found.p_best[1] < 0.01
+    assert found.excess[1] > 100
+
+
+def test_likely_sets_cover_and_stay_small():
+    rng, suite = np.random.default_rng(5), benchmark.problems()
+    names = ["counts, columns", "diabetes, columns", "dose, polynomial, loo", "spectra, pcr"]
+    figures = np.array([benchmark.trial(suite[name](rng), rng)[0] for name in names for _ in range(25)], float)
+    ours, _, baseline = figures.mean(axis=0)
+    assert ours[1] >= 0.85
+    assert ours[0] < baseline[0] - 0.15
+
+
+def test_gradients_match_differences():
+    rng = np.random.default_rng(0)
+    layers = [layer.astype(float) for layer in training.start(rng, 7)]
+    focus, best = rng.dirichlet(np.ones(5), (2, 3))
+    batch = training.Lesson(rng.normal(size=(3, 5, 7)), focus, rng.random((3, 5)) + 0.1, best, rng.random((3, 5)))
+    for at, gradient in enumerate(training.gradients(layers, batch)[1]):
+        nudge = 1e-7 * rng.normal(size=gradient.shape)
+        up, down = (
+            training.gradients([*layers[:at], layers[at] + way * nudge, *layers[at + 1 :]], batch)[0]
+            for way in (1, -1)
+        )
+        assert (up - down) / 2 == pytest.approx(np.vdot(gradient, nudge), rel=1e-3)
+
+
+def test_the_stored_networks_are_the_kind_that_training_makes():
+    for layers in network.networks():
+        fresh = training.start(np.random.default_rng(0), len(layers[0]) - 1)
+        assert [layer.shape for layer in layers] == [layer.shape for layer in fresh]
