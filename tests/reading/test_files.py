@@ -44,6 +44,11 @@ def test_refusals(tmp_path, content, options, words):
         read(tmp_path / "t", ReadOptions(**options))
 
 
+def test_one_sign_in_a_short_utf8_file(tmp_path):
+    (tmp_path / "t.csv").write_text("x,y\n1,2.5\n2,−4.25\n3,8\n", "utf-8")
+    assert shown(read(tmp_path / "t.csv").table) == "x=1|2|3 y=2.5|-4.25|8"
+
+
 def test_no_file(tmp_path):
     with pytest.raises(InputError, match="is a folder"):
         read(tmp_path)

@@ -25,6 +25,7 @@ PEOPLE = "name,x,y\nAl,1,2\nBo,3,4\nCy,5,7\n"
         "Operator,Bob\nSamples,3\n\nx,y\n" + ROWS,
         "Exported:,2024-01-05\nx,y\n" + ROWS,
         "Group,\nx,y\n" + ROWS,
+        "x,y\n-,-\n" + ROWS,
         "x,y\nkg,m/s\n" + ROWS,
         "x,y\n[furlong],-\n" + ROWS,
         "x,y\n" + ROWS + "Total,12.5\nMean,4.2\n\nSource: a, b, c\n",

@@ -55,6 +55,8 @@ class Profile:
         return (wide or short_of_row_names) and not self.is_data(row)
 
     def is_units(self, row: Row) -> bool:
+        if self.used > 1 and set(row.cells) <= {"", "-", "–"}:  # no column has a unit
+            return True
         words = [row.cells[i] for i in row.filled if row.sorts[i] is Sort.WORD]
         units = sum(bool(_UNIT.fullmatch(word)) for word in words)
         return 2 * units >= len(words) > 0 and units > len(self.values(row)) and bool(self.words(row))

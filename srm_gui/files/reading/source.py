@@ -62,7 +62,9 @@ def _decode(name: str, raw: bytes, encoding: str | None) -> tuple[str, str]:
             raise InputError(f"“{name}” is not text in {encoding}. Choose another encoding.") from None
     from charset_normalizer import from_bytes
 
-    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    # `best` ranks by how much the text resembles prose, which a table of numbers does not.
+    match = max(matches, key=lambda match: match.multi_byte_usage, default=None)
     if match is None:
         raise _not_a_table(name)
     return str(match), match.encoding.replace("_", "-")
