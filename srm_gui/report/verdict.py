@@ -66,11 +66,10 @@ def _calibrated(result: Result) -> tuple[str, str]:
     certainty = f"For {subject(result)}, it is the best of the {count} sizes tried with probability "
     certainty += percent(calibration.p_best[k - 1]) + "."
     if result.likely_set != [k]:
-        certainty += f" The best {knob} is {runs_of(result, result.likely_set)}, with 90% or more."
+        certainty += f" With 90% probability, the best {knob} is {runs_of(result, result.likely_set)}."
     own = calibration.excess[k - 1]
-    cost = (
-        f"Expect {error}, and a risk {'under 0.1%' if own < 0.001 else 'about ' + excess(own)} above the best's."
-    )
+    extra = "under 0.1%" if own < 0.001 else f"about {excess(own)}"
+    cost = f"Expect {error}. The choice is likely to cost {extra} more risk than the best."
     alike = (np.flatnonzero(calibration.excess <= own + AS_GOOD) + 1).tolist()
     if len(alike) > 2:
         cost += f" Any of {runs_of(result, alike)} will do about as well."

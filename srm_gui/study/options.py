@@ -166,7 +166,7 @@ class Numbers(Kind):
         return tuple(found)
 
     def _parse(self, text: str) -> Iterable[float]:
-        text = re.sub(r"\s*(:|\.\.|(?<=\d)[-–](?=\d))\s*", ":", text.strip(" []{}()"))
+        text = re.sub(r"\s*(:|\.\.)\s*|(?<=\d)([-–]| [-–] )(?=\d)", ":", text.strip(" []{}()"))
         # Where semicolons or bare blanks part the items, a comma inside one is a decimal mark.
         apart = ";" in text or (" " in text and ", " not in text and " ," not in text)
         for item in filter(None, re.split(r"[;\s]+" if apart else r"[,\s]+", text)):

@@ -104,7 +104,7 @@ def _refuse_leaks(settings: Settings, scheme: str) -> None:
         )
     if settings.time and scheme in SCHEMES and scheme != "forward":
         raise InputError(
-            f"{SCHEMES[scheme]} would train on the future of “{settings.time}”. "
+            f"The {scheme} scheme would train on the future of “{settings.time}”. "
             "Use the forward scheme, or take the role “time” from that column."
         )
 

@@ -10,8 +10,8 @@ from srm_gui.learning.linear.smooth import SmoothFamily
 from srm_gui.study.options import Checked, Choice, Flag, Mark, Names, Numbers, Real, Span, Whole, option, options
 
 SCHEMES = {
-    "k-fold": "Shuffled k-fold",
-    "monte-carlo": "Independent splits",
+    "k-fold": "k-fold",
+    "monte-carlo": "Monte Carlo",
     "loo": "Leave-one-out",
     "hold-out": "Hold-out",
     "grouped": "Grouped k-fold",
@@ -56,7 +56,7 @@ class Settings(Checked):
         None, "Clip to", Span(), "Predictions are kept within low:high, as in the paper's (60).")
 
     cv: str | GivenSplits | None = option(
-        None, "Scheme", Choice(SCHEMES, GivenSplits), "How rows are parted into training and testing sets.")
+        None, "Scheme", Choice(SCHEMES, GivenSplits), "How rows are parted for testing. k-fold shuffles them; Monte Carlo is the paper's independent splits.")
     folds: int = option(10, "Folds n", Whole(2, limits.REFITS.most), "The number of testing sets.")
     repeats: int = option(
         1, "Repeats", Whole(1, limits.REFITS.most), "How often the folds are drawn again and averaged.")

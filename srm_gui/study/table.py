@@ -53,7 +53,14 @@ class Column:
         return f"{value:.15g}"
 
 
-SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "blanks": " ", "bar": "|"}  # blanks: any run of them
+SEPARATORS = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "blanks": " ",
+    "wide gaps": "  ",
+    "bar": "|",
+}  # blanks: any run of them
 ENCODINGS = ("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "iso-8859-2", "shift_jis", "gb18030")
 
 

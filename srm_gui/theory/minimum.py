@@ -37,7 +37,7 @@ def local_probabilities(means: Floats, deviations: Floats, centre: int) -> Float
     order = np.argsort(distance)
     within = np.cumsum(log_tails[order], axis=0)[np.cumsum(np.bincount(distance)) - 1]
     density = np.exp(-(z[centre] ** 2) / 2) / (deviations[centre] * np.sqrt(2 * np.pi))
-    return np.minimum(np.exp(within) @ (density * weights), 1)
+    return np.append(1.0, np.minimum(np.exp(within[1:]) @ (density * weights), 1))
 
 
 def neighbourhood_probabilities(chances: Floats, centre: int) -> Floats:

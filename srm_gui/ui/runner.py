@@ -31,7 +31,7 @@ class Job:
         self.cancelled = self.finished = False
         self.value: Any = None
         self.error: Exception | None = None
-        self.thread = threading.Thread(target=self._run, daemon=True)
+        self.thread = threading.Thread(target=self._run, name="job", daemon=True)
 
     @property
     def seconds(self) -> float:

@@ -159,7 +159,7 @@ class Window(QMainWindow):
             field.commit()
         if not self._may_close and (self.workspace.unsaved or self.workspace.runner.writing):
             event.ignore()
-            self.workspace.runner.after_writing(lambda: self.services.opener.once_safe(self._close_now))
+            self.workspace.runner.after_writing(lambda: self.services.opener.once_safe(self.close_now))
             return
         preferences = profile.preferences()
         preferences.setValue("geometry", self.saveGeometry())
@@ -167,6 +167,6 @@ class Window(QMainWindow):
         self.workspace.runner.close()
         self.services.opener.recovery.close()
 
-    def _close_now(self) -> None:
+    def close_now(self) -> None:
         self._may_close = True
         QTimer.singleShot(0, self, self.close)

@@ -1,0 +1,122 @@
+import csv
+import io
+import json
+import os
+import shlex
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import srm_gui
+from srm_gui.cli import main
+from srm_gui.files import projects
+from srm_gui.report import methods
+from tests.learning.test_published import BOOK
+from tests.samples import mixed
+
+
+@pytest.fixture
+def srm(capsys, tmp_path, monkeypatch, qapp):
+    monkeypatch.chdir(tmp_path)
+    mixed().to_csv("data.csv", index=False)
+
+    def run(line, status=0):
+        try:
+            code = main(shlex.split(line))
+        except SystemExit as stop:
+            code = stop.code
+        printed = capsys.readouterr()
+        assert code == status, printed.err
+        return printed.err if status else printed.out
+
+    return run
+
+
+def test_auto_gives_the_books_errors(srm, public_data):
+    auto = shlex.quote(str(public_data / "published" / "Auto.csv"))
+    printed = srm(f"analyze {auto} --target mpg --inputs horsepower --family polynomial --sizes 1:10 --cv loo")
+    assert all(f"{error:.5f}" in printed for error in BOOK)
+
+
+def test_python_gives_the_same_numbers(srm):
+    found = json.loads(srm("analyze data.csv --target p<n --family spline --clip=-1:4 --seed 3 --json"))
+    assert (
+        found
+        == srm_gui.analyze(srm_gui.read_table("data.csv"), "p<n", family="spline", clip=(-1, 4), seed=3).to_dict()
+    )
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "data.csv --target p<n --group =batch --eta 0,1 --no-estimate-bound --separator comma --kind day=text",
+        "data.csv --target p<n --family lasso --basis spline --rows 50 --sample 2",
+        "--simulate paper --rows 80 --system-seed 4 --sizes 5:25:5 --clip none",
+    ],
+)
+def test_the_reported_command_reproduces_the_result(srm, line, tmp_path):
+    first = srm(f"analyze {line} --json --save work.srm")
+    command = methods.command(projects.load(tmp_path / "work.srm").result)
+    again = json.loads(srm(command.removeprefix("srm ") + " --json"))
+    assert again | {"notes": []} == json.loads(first) | {"notes": []}
+
+
+def test_a_project_needs_neither_its_table_nor_a_refit(srm, monkeypatch):
+    first = srm("analyze data.csv --target p<n --json --save work.srm")
+    os.remove("data.csv")
+    monkeypatch.setattr("srm_gui.study.result.fit", None)
+    assert srm("analyze work.srm --json") == first
+
+
+def test_predict_matches_by_name_and_marks_extrapolation(srm, tmp_path):
+    srm("analyze data.csv --target p<n --save work.srm")
+    new = mixed().iloc[:5, ::-1].copy()
+    new.iloc[1, -1], new.iloc[2, 2] = 99, "elsewhere"
+    new.to_csv("new.csv", index=False, sep=";", decimal=",")
+    rows = list(csv.DictReader(io.StringIO(srm("predict work.srm new.csv --k 2"))))
+    expected = projects.load(tmp_path / "work.srm").result.predict(new, k=2)
+    np.testing.assert_allclose([float(row["prediction"] or "nan") for row in rows], expected)
+    assert [row["extrapolated"] for row in rows] == ["no", "yes", "yes", "", "no"]
+    assert "from 1 to" in srm("predict work.srm new.csv --k 0", 2)
+
+
+def test_the_other_commands(srm):
+    assert json.loads(srm("inspect data.csv --json"))["columns"][1]["missing"] == 2
+    assert "90 rows, 5 columns" in srm("inspect data.csv")
+    assert json.loads(srm("plan --folds 3 --error 0.05 --json"))["rows_needed"] == 4732
+    assert "Decision tree" in srm("compare data.csv --target p<n --folds 3")
+    assert "True R" in srm("curve --simulate sine --rows 30 --repetitions 2")
+    found = json.loads(srm("experiment --paper-row 1 --repetitions 2 --seed 1 --json"))
+    assert found["repetitions"] == 2 and len(found["scenario_2"]["stated"]) == 3
+    assert "Scenario" in srm("experiment data.csv --target p<n --rows 40 --repetitions 2")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("analyze nothing.csv --target y", "nothing.csv"),
+        ("analyze data.csv --target pn", "Did you mean “p<n”"),
+        ("analyze data.csv --target p<n --eta 2", "below 1"),
+        ("analyze data.csv --target p<n --report out.txt", "must end in .pdf"),
+        ("analyze data.csv --target p<n --plot data.csv", "never overwritten"),
+        ("analyze data.csv --target p<n --save no/work.srm", "no folder"),
+        ("analyze data.csv --colour red", "unrecognized"),
+        ("predict data.csv data.csv", "not an srm-gui project"),
+        ("experiment --paper-row 9", "rows 1 to 8"),
+        ("experiment --paper-row 1 --repetitions 0", "at least 1"),
+    ],
+)
+def test_mistakes_give_one_message_and_status_two(srm, line, cause):
+    message = srm(line, 2)
+    assert cause in message and message.count("\n") == 1
+
+
+def test_reports_need_no_display(tmp_path):
+    bare = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "QT_QPA_PLATFORM")}
+    words = ["analyze", "--simulate", "sine", "--report", "r.pdf", "--plot", "p.svg"]
+    code = "import sys; from srm_gui.cli import main; sys.exit(main())"
+    done = subprocess.run([sys.executable, "-c", code, *words], cwd=tmp_path, env=bare, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF")
