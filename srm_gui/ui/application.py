@@ -8,8 +8,8 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from srm_gui import processes
@@ -39,12 +39,27 @@ def _collect() -> None:
         gc.collect(2 if passes > 60 else 1)
 
 
+class _FileOpener(QObject):
+    """macOS hands over a double-clicked project as an event, not as an argument."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.window.services.opener.open(Path(event.file()))
+        return False
+
+
 def run(file: Path | None) -> int:
     application = QApplication(sys.argv[:1])
     prepare(application)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window()
     _report_bugs(window)
+    if sys.platform == "darwin":
+        application.installEventFilter(_FileOpener(window))
     window.show()
     window.begin(file)
     gc.freeze()

@@ -56,7 +56,8 @@ def test_auto_by_clicks_gives_the_books_errors(start, public_data, qtbot):
 def test_the_window_gives_pythons_numbers_and_copies_them(user, table_file, qtbot):
     expected = srm_gui.analyze(srm_gui.read_table(table_file), "p<n").to_dict()
     assert user.workspace.result.to_dict() == expected
-    qtbot.keyClick(user.window.results.grids["positions"], Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    user.click(user.window.results.grids["positions"].viewport())
+    qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     lines = QApplication.clipboard().text().splitlines()
     assert [float(line.split("\t")[2].replace(",", ".")) for line in lines[1:]] == expected["cv_risk"]
     assert "p&lt;n" in user.window.results.certainty.text()

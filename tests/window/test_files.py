@@ -168,8 +168,8 @@ def test_exports(user, tmp_path, table_file, monkeypatch):
 
 
 def test_predictions_for_a_new_table(user, tmp_path):
-    mixed(seed=5).to_excel(tmp_path / "new.xlsx", index=False)
-    user.menu("Predict for a table", tmp_path / "new.xlsx")
+    mixed(seed=5).to_csv(tmp_path / "new.csv", index=False)
+    user.menu("Predict for a table", tmp_path / "new.csv")
     dialog = user.dialog(PredictionsDialog)
     expected = user.workspace.result.predict(mixed(seed=5))
     assert dialog.grid.table["prediction"].values == pytest.approx(expected, nan_ok=True)
