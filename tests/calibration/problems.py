@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.signal import lfilter
-from scipy.special import softmax
+from scipy.special import ndtr, softmax
 
 from srm_gui.learning.sample import decide
 from tests.calibration import worlds
@@ -28,20 +28,21 @@ class Case:
         return 1 - np.take_along_axis(self.expected, labels, 1).mean(axis=0)
 
 
-FAMILIES = {
-    "curve": {"polynomial": 6, "spline": 2, "cosine": 3, "rbf": 1, "knn": 0.6, "tree": 0.6, "ridge": 0.7, "lasso": 0.15},
-    "surface": {"polynomial": 2, "spline": 1, "cosine": 1, "rbf": 5, "knn": 1.3, "tree": 0.8, "ridge": 0.6, "lasso": 0.1},
-    "plane": {"columns": 7, "ridge": 2.2, "lasso": 0.8, "pcr": 1, "stepwise": 1.2, "knn": 0.2},
-    "table": {
-        "columns": 9, "polynomial": 1.5, "spline": 0.9, "cosine": 0.5, "rbf": 0.5, "ridge": 2.2, "lasso": 0.9, "pcr": 1, "stepwise": 1.3,
-        "knn": 0.9, "tree": 0.9,
-    },
-}  # fmt: skip
+def family_for(rng, world):
+    match world:
+        case "curve":
+            return pick(rng, polynomial=6, spline=2, cosine=3, rbf=1, knn=0.6, tree=0.6, ridge=0.7, lasso=0.15)
+        case "surface":
+            return pick(rng, polynomial=2, spline=1, cosine=1, rbf=5, knn=1.3, tree=0.8, ridge=0.6, lasso=0.1)
+        case "plane":
+            return pick(rng, columns=7, ridge=2.2, lasso=0.8, pcr=1, stepwise=1.2, knn=0.2)
+    smooth = {"polynomial": 1.5, "spline": 0.9, "cosine": 0.5, "rbf": 0.5}
+    return pick(rng, columns=9, **smooth, ridge=2.2, lasso=0.9, pcr=1, stepwise=1.3, knn=0.9, tree=0.9)
 
 
-def draw(rng):
+def draw(rng, bounded):
     world = pick(rng, curve=2.6, surface=1.3, plane=1.9, table=4.4)
-    family = pick(rng, **FAMILIES[world])
+    family = family_for(rng, world)
     classes = int(rng.choice([2, 2, 2, 2, 3, 4])) if rng.random() < 0.13 else 0
     low, high = {"tiny": (6, 30), "usual": (25, 400), "large": (300, 2_000), "huge": (2_000, 12_000)}[
         pick(rng, tiny=0.5, usual=8, large=1.3, huge=0.15)
@@ -57,7 +58,7 @@ def draw(rng):
 
     z = rng.standard_normal((rows + others, inputs + worlds.LATENT + 1))
     settings = {"family": family, "seed": int(rng.integers(2**31))} | scheme(rng, z[:rows], family, classes)
-    x, signal = getattr(worlds, world)(rng, z[:, :-1])
+    x, signal = getattr(worlds, world)(rng, z[:, :-1], bounded)
     signal = signal * (rng.random() > 0.04)
     if classes:
         y, expected = labels(rng, x, signal, z[:, -1], classes)
@@ -90,7 +91,7 @@ def labels(rng, x, signal, z, classes):
     chances = softmax(logits, axis=1)
     if rng.random() < 0.2:
         chances += rng.uniform(0, 0.2) * (1 / classes - chances)
-    return (worlds.ndtr(z)[:, None] > chances.cumsum(axis=1)[:, :-1]).sum(axis=1), chances
+    return (ndtr(z)[:, None] > chances.cumsum(axis=1)[:, :-1]).sum(axis=1), chances
 
 
 def expanded(rng, x):

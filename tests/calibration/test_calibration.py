@@ -5,7 +5,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 import srm_gui
 from srm_gui.learning.calibration import network
 from srm_gui.learning.families import FAMILIES
-from tests.calibration import benchmark, training
+from tests.calibration import benchmark, regenerate, training
 
 
 def linear(rows, columns=8, seed=0, effects=(1.0, 0.7, 0.5)):
@@ -30,7 +30,7 @@ def entropy(found):
 @pytest.mark.parametrize("classify", [False, True])
 def test_every_family_rules_out_a_model_that_is_far_too_simple(family, classify):
     x, y = linear(150, 2, effects=(4.0, 3.0))
-    found = calibrated(x, y > 0 if classify else y, family=family, folds=3)
+    found = calibrated(x, y > 3 if classify else y, family=family, folds=3)
     assert found.p_best[0] < 0.1
     assert found.recommended > 0
 
@@ -80,6 +80,14 @@ def test_repeats_and_copies_add_no_certainty():
     assert min(repeated, copied) > once - 0.1
 
 
+def test_leave_one_out_is_not_fooled_by_copies():
+    samples = [linear(60, 20, seed) for seed in range(6)]
+    once = np.mean([entropy(calibrated(x, y, cv="loo")) for x, y in samples])
+    copied = [calibrated(np.tile(x, (5, 1)), np.tile(y, 5), cv="loo") for x, y in samples]
+    assert np.mean([entropy(found) for found in copied]) > once - 0.1
+    assert np.median([found.recommended for found in copied]) <= 6
+
+
 @pytest.mark.parametrize("role", ["group", "time"])
 def test_rows_that_move_together_count_for_less(role):
     rng = np.random.default_rng(1)
@@ -93,7 +101,7 @@ def test_certainty_grows_far_beyond_the_probe():
     x, y = linear(300_000, 5, effects=(1.0, 0.02))
     few, many = calibrated(x[:2_000], y[:2_000]), calibrated(x, y)
     assert few.p_best[1] > 0.1
-    assert many.p_best[1] < 0.02
+    assert many.p_best[1] < 0.01
     assert many.excess[1] == pytest.approx(0.02**2, rel=0.6)
 
 
@@ -163,7 +171,10 @@ def test_gradients_match_differences():
         assert (up - down) / 2 == pytest.approx(np.vdot(gradient, nudge), rel=1e-3)
 
 
-def test_the_stored_networks_are_the_kind_that_training_makes():
+def test_the_stored_networks_are_the_kind_that_the_script_makes():
+    rng = np.random.default_rng(0)
+    lessons = [lesson for number in range(8) for lesson in regenerate.lessons(rng, *regenerate.solved(number))]
+    fresh = training.train(lessons, seed=0, epochs=2)
+    assert all(np.isfinite(layer).all() for layer in fresh)
     for layers in network.networks():
-        fresh = training.start(np.random.default_rng(0), len(layers[0]) - 1)
         assert [layer.shape for layer in layers] == [layer.shape for layer in fresh]

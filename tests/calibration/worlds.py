@@ -116,16 +116,24 @@ def correlated(rng, z, strength):
     return (z[:, :count] + z[:, count : count + factors] @ loadings) / np.sqrt(1 + (loadings**2).sum(axis=0))
 
 
-def curve(rng, z):
-    x = ndtr(z[:, 0]) if rng.random() < 0.55 else marginal(rng, z[:, 0])
+def confined(rng, z, bounded):
+    """Without long tails if `bounded`, as a quantity with natural limits is."""
+    if not bounded:
+        return z
+    limit = rng.uniform(1, 2.5, z.shape[1:])
+    return limit * np.tanh(1.2 * z / limit)
+
+
+def curve(rng, z, bounded):
+    x = ndtr(z[:, 0]) if rng.random() < 0.55 else marginal(rng, confined(rng, z[:, 0], bounded))
     if len(np.unique(x)) < 6:
         x = np.round(z[:, 0].clip(-1.8, 2.6) * rng.uniform(3, 15))
     return x[:, None], shape(rng, unit(x))
 
 
-def surface(rng, z):
+def surface(rng, z, bounded):
     count = z.shape[1] - LATENT
-    x = ndtr(z[:, :count] if rng.random() < 0.7 else correlated(rng, z, 0.8))
+    x = ndtr(z[:, :count] if rng.random() < 0.7 or bounded else correlated(rng, z, 0.8))
     match pick(rng, hills=3, ridges=2, product=1):
         case "hills":
             centres = rng.random((int(between(rng, 2, 120)), count))
@@ -141,14 +149,14 @@ def surface(rng, z):
     return x, standard(np.clip(signal, -1.2, 1.2)) if rng.random() < 0.2 else signal
 
 
-def plane(rng, z):
-    x = correlated(rng, z, rng.choice([0, between(rng, 0.2, 3)]))
+def plane(rng, z, bounded):
+    x = confined(rng, correlated(rng, z, rng.choice([0, between(rng, 0.2, 3)])), bounded)
     return x, standard(x @ effects(rng, x.shape[1]))
 
 
-def table(rng, z):
+def table(rng, z, bounded):
     """Skewed, discrete and correlated columns, with a truth that no family holds."""
-    latent = correlated(rng, z, between(rng, 0.3, 2.5))
+    latent = confined(rng, correlated(rng, z, between(rng, 0.3, 2.5)), bounded)
     x = standard(np.column_stack([marginal(rng, column) for column in latent.T]))
     count = x.shape[1]
     if count > 3 and rng.random() < 0.3:  # one column is nearly a sum of others

@@ -7,7 +7,7 @@ import numpy as np
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.calibration import network, positions
 from srm_gui.learning.calibration.evidence import Evidence
-from srm_gui.learning.calibration.features import describe, softmax
+from srm_gui.learning.calibration.features import describe
 from srm_gui.theory import criteria
 
 __all__ = ["Calibration", "Evidence", "calibrate"]
@@ -23,16 +23,17 @@ class Calibration:
 
 
 def calibrate(evidence: Evidence) -> Calibration:
-    risk = evidence.walk.fold_risks.mean(axis=0)
-    if not evidence.sample.classes and risk.min() <= evidence.rounding:
-        return _without_noise(risk, evidence.rounding)
+    if (exact := evidence.exact).any():  # without noise, the simplest exact model is the best
+        best = int(exact.argmax())
+        return Calibration(1.0 * (np.arange(len(exact)) == best), ~exact * np.expm1(WORST), best)
     original, weights = positions.originals(evidence), positions.plausibility(evidence)
     chosen = positions.representatives(np.unique(original), weights)
     chances, regret = _weigh(evidence, chosen)
     # The positions that a chosen one stands for share its probability, and identical ones share equally.
     cell, weights = positions.nearest(chosen, original), weights[original]
     p_best = chances[cell] * weights / np.bincount(cell, weights)[cell]
-    height = np.log(risk + 1 / evidence.sample.rows if evidence.sample.classes else risk)
+    # Between the chosen ones regret runs evenly, but for a position that tests worse than that suggests.
+    height = np.log(evidence.cv_risk + evidence.resolution)
     spike = np.maximum(height[original] - np.interp(original, chosen, height[chosen]), 0)
     regret = np.minimum(np.interp(original, chosen, regret) + spike, WORST)
     return Calibration(p_best, np.expm1(regret), criteria.first_minimum(regret))
@@ -43,14 +44,6 @@ def _weigh(evidence: Evidence, chosen: Indices) -> tuple[Floats, Floats]:
     if len(chosen) == 1:
         return np.ones(1), np.zeros(1)
     found = describe(evidence, chosen)
-    gather = network.contexts(found.focus[None])
-    answers = [network.forward(layers, found.features[None], gather) for layers in network.networks()]
-    chances = np.mean([softmax(odds[0]) for odds, _, _ in answers], axis=0)
-    return chances, found.gap * np.exp(np.mean([factor[0] for _, factor, _ in answers], axis=0))
-
-
-def _without_noise(risk: Floats, rounding: float) -> Calibration:
-    """Risks at the level of rounding are all zero, and the simplest exact model is the best."""
-    exact = risk <= risk.min() + rounding
-    best = int(exact.argmax())
-    return Calibration(1.0 * (np.arange(len(risk)) == best), ~exact * np.expm1(WORST), best)
+    given = found.features[None], network.contexts(found.focus[None]), found.gap[None]
+    chances, regrets, _ = zip(*(network.forward(layers, *given) for layers in network.networks()), strict=True)
+    return np.mean(chances, axis=(0, 1)), np.exp(np.log(regrets).mean(axis=(0, 1)))

@@ -1,10 +1,11 @@
 """What the calibration is given, and how many independent rows that is worth."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from srm_gui.arrays import Floats, Indices
+from srm_gui.arrays import Floats, Indices, Mask
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
 from srm_gui.learning.walk import Clip, Walk
@@ -23,7 +24,21 @@ class Evidence:
     clip: Clip
     rounding: float  # risks closer than this are equal
 
+    @cached_property
+    def cv_risk(self) -> Floats:
+        return self.walk.fold_risks.mean(axis=0) if self.sample.classes else self.walk.held_out_squares
+
     @property
+    def resolution(self) -> float:
+        """The least risk that can be told from none."""
+        return 0.5 / self.sample.rows if self.sample.classes else self.rounding + 1e-300
+
+    @property
+    def exact(self) -> Mask:
+        """The positions whose regression leaves nothing but rounding, in training and in testing."""
+        return np.asarray(np.maximum(self.cv_risk, self.walk.empirical_risk) < self.rounding)
+
+    @cached_property
     def shares(self) -> tuple[float, float]:
         """The share of the rows that a fold trains on, and that one repeat tests."""
         splits = self.splits

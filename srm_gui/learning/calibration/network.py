@@ -9,6 +9,7 @@ import numpy as np
 
 from srm_gui.arrays import Floats
 from srm_gui.assets import RESOURCES
+from srm_gui.learning.calibration.view import softmax
 
 WEIGHTS = RESOURCES / "calibration.npz"
 CONTEXTS = 6
@@ -26,7 +27,7 @@ def networks() -> list[Layers]:
 
 @cache
 def _neighbours(count: int) -> Floats:
-    """Averages over the next position and the last, and fading ones over all ahead and all behind."""
+    """Weights on the next position, on the one before, fading ahead, fading behind, and on all ahead."""
     ahead = np.arange(count) - np.arange(count)[:, None]
     fading = (ahead > 0) * 0.3 * 0.75 ** np.abs(ahead)
     return np.stack([ahead == 1, ahead == -1, fading, fading.T, (ahead > 0) / count], axis=1)
@@ -44,10 +45,11 @@ def affine(values: Floats, layer: Floats) -> Floats:
     return np.asarray(np.dot(values, layer[:-1]) + layer[-1])
 
 
-def forward(layers: Layers, features: Floats, gather: Floats) -> tuple[Floats, Floats, list[Floats]]:
-    """From batch × positions × features: the log-odds of being best, and the log of a factor on the gap.
+def forward(layers: Layers, features: Floats, gather: Floats, gap: Floats) -> tuple[Floats, Floats, list[Floats]]:
+    """From batch × positions × features: the chance of being best, and the mean of ln(risk / best risk).
 
-    Last come the values met on the way, which training needs.
+    Both are corrections to what the first guess, `gap`, suggests. Last come the values met on the way,
+    which training needs.
     """
     batch, count, _ = features.shape
     first, *middle, last = layers
@@ -61,4 +63,5 @@ def forward(layers: Layers, features: Floats, gather: Floats) -> tuple[Floats, F
         state = state + affine(hidden, widen)
     own, step, factor = affine(state, last).T.reshape(3, batch, count)
     # Risks are sums of steps, so evidence about one step moves the odds of all positions beyond it.
-    return own + np.cumsum(step, axis=1), factor, [*trace, state]
+    odds = own + np.cumsum(step, axis=1) - np.log(gap)
+    return softmax(odds), gap * np.exp(factor.clip(-20, 20)), [*trace, state]

@@ -26,7 +26,7 @@ def originals(evidence: Evidence) -> Indices:
 
 def plausibility(evidence: Evidence) -> Floats:
     """Near 1 for a position as good as the best one seems, and falling slowly with its distance in σ²/n."""
-    risks = evidence.walk.held_out_squares + evidence.rounding + 1e-300
+    risks = evidence.walk.held_out_squares + evidence.resolution
     rows = evidence.sample.rows if evidence.units is None else evidence.units.max() + 1
     return np.asarray(1 / (1 + rows * (np.log(risks) - np.log(risks.min())) / 10))
 
