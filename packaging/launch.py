@@ -83,9 +83,8 @@ def install_system_packages(libraries: dict[str, str]) -> None:
         wanted = ", ".join(library for library in libraries if not loads(library)) or "Python's venv module"
         sys.exit(f"Install the system packages that provide {wanted}, then run this again.")
     if os.geteuid():
-        sys.exit(
-            f"Some system packages are missing. Run this, then try again:\n\n  sudo apt-get install {' '.join(missing)}"
-        )
+        command = " ".join(["sudo apt-get install", *missing])
+        sys.exit(f"Some system packages are missing. Run this, then try again:\n\n  {command}")
     os.environ["DEBIAN_FRONTEND"] = "noninteractive"
     run(["apt-get", "update", "-qq"])
     run(["apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing])

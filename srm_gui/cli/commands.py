@@ -46,7 +46,7 @@ def compare(arguments: Namespace, progress: Progress) -> str:
     project = _open(arguments, progress)
     runs, skipped = comparison.compare(project.source, project.settings, progress)
     _write(replace(project, settings=runs[0].settings, result=runs[0], runs=tuple(runs)), arguments, "comparison")
-    said = [sheets.comparison(runs), *(Text(note, "bullet") for note in skipped)]
+    said: list[Text | Sheet] = [sheets.comparison(runs), *(Text(note, "bullet") for note in skipped)]
     return _either(arguments, lambda: {"runs": [run.to_dict() for run in runs], "notes": skipped}, said)
 
 
@@ -87,7 +87,10 @@ def inspect(arguments: Namespace, progress: Progress) -> str:
     from srm_gui.files.reading import describe
 
     table = _read(arguments, progress)
-    said = [Text(f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns."), sheets.columns(table)]
+    said: list[Text | Sheet] = [
+        Text(f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns."),
+        sheets.columns(table),
+    ]
     return _either(arguments, lambda: describe(table), [*said, *(Text(note, "bullet") for note in table.notes)])
 
 
@@ -140,7 +143,7 @@ def _open(arguments: Namespace, progress: Progress) -> Project:
         project = projects.load(arguments.file, progress)
         if project.result and not settings:  # the stored result, even if later edits had not been run
             return replace(project, source=project.result.fit.source, settings=project.result.settings)
-        stale = (
+        stale: dict[str, Any] = (
             {"sizes": None, "basis": None} if settings.get("family") not in (None, project.settings.family) else {}
         )
         return replace(project, settings=replace(project.settings, **(stale | settings)))

@@ -38,6 +38,7 @@ DOCUMENT = "project.json"
 
 
 def _descendants(base: type) -> Iterator[type]:
+    kind: type
     for kind in base.__subclasses__():
         yield from (kind, *_descendants(kind))
 

@@ -40,7 +40,7 @@ def workbook(sheets: Iterable[tuple[str, Rows]]) -> bytes:
 
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
-        bold, names = book.add_format({"bold": True}), set()
+        bold, names = book.add_format({"bold": True}), set[str]()
         for title, rows in sheets:
             name = re.sub(r"[\[\]:*?/\\']", " ", title)[:31]
             name = f"{name[:26]} {len(names)}" if name.lower() in names else name

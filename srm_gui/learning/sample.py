@@ -58,7 +58,7 @@ def losses(outputs: Floats, y: Floats) -> Floats:
     if outputs.shape[-1] > 1:
         return np.asarray(decide(outputs) != y[:, None], dtype=float)
     errors = outputs[..., 0] - y[:, None]
-    return np.square(errors, out=errors)
+    return np.asarray(np.square(errors, out=errors))
 
 
 def standardisation(x: Floats) -> tuple[Floats, Floats]:

@@ -43,6 +43,10 @@ class Field:
         return excess(cell) if self.form == "excess" else format(cell, self.form).replace("-", "−")
 
 
+Column = tuple[Field, Sequence[Cell] | Floats | None]
+Columns = list[Column]
+
+
 @dataclass(frozen=True)
 class Sheet:
     title: str
@@ -53,9 +57,12 @@ class Sheet:
 
     @classmethod
     def of(
-        cls, title: str, columns: Sequence[tuple[Field, Sequence[Cell] | Floats | None]], marked: int | None = None,
+        cls,
+        title: str,
+        columns: Sequence[Column],
+        marked: int | None = None,
         note: str = "",
-    ) -> "Sheet":  # fmt: skip
+    ) -> "Sheet":
         """From columns, of which those without values are left out."""
         present = [(f, v.tolist() if isinstance(v, np.ndarray) else v) for f, v in columns if v is not None]
         return cls(title, [f for f, _ in present], list(zip(*(v for _, v in present), strict=True)), marked, note)

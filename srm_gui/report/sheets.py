@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from srm_gui.arrays import Floats
 from srm_gui.report import verdict
-from srm_gui.report.content import Field, Sheet, percent
+from srm_gui.report.content import Columns, Field, Sheet, percent
 from srm_gui.report.plots.model import confusion_counts
 from srm_gui.study.comparison import rank
 from srm_gui.study.conclusions import RULES
@@ -30,23 +29,26 @@ def _size(result: Result) -> Field:
 
 def positions(result: Result) -> Sheet:
     fit, one = result.fit, result.conclusions.one
-    columns = [
+    columns: Columns = [
         (K, result.positions),
         (_size(result), fit.sizes),
         (CV, one.cv_risk if one else None),
-        (Field("P(best)", "The calibrated probability that this position is the best.", "chance"), result.p_best["calibrated"]),
+        (
+            Field("P(best)", "The calibrated probability that this position is the best.", "chance"),
+            result.p_best["calibrated"],
+        ),
         (Field("Theorem 1", "The conservative probability (24) of the same.", "chance"), result.p_best["theorem"]),
         (Field("R_emp", "The empirical risk (6): the error on the fitted rows."), fit.empirical_risk),
         (Field("V_k", "Vapnik's bound (16) on the true risk."), result.conclusions.curves["srm"]),
         (TRUE, fit.true_risk),
         (COST, fit.calibration.excess if fit.calibration else None),
-    ]  # fmt: skip
+    ]
     return Sheet.of("Positions", columns, result.recommended - 1)
 
 
 def constants(result: Result) -> Sheet:
     found, one, two = result.conclusions, result.conclusions.one, result.conclusions.two
-    columns = [
+    columns: Columns = [
         (K, result.positions),
         (Field("h", f"The dimension: {result.fit.family.capacity}."), found.dimension),
         (Field("ln N", "The capacity of this position's set of functions."), found.log_capacity),
@@ -56,10 +58,13 @@ def constants(result: Result) -> Sheet:
         (Field("ε (66)", "Theorem 3: C_k is this near V_k with probability 1 − α."), two.epsilon),
         (Field("σ (68)", "The deviation of C_k about V_k."), two.sigma),
         (Field("P (II)", "Scenario II: that C_k has its minimum here.", "chance"), two.p_best),
-        (Field("Band", "Every true risk is this near its hold-out risk, with probability 1 − η."), found.holdout_band),
+        (
+            Field("Band", "Every true risk is this near its hold-out risk, with probability 1 − η."),
+            found.holdout_band,
+        ),
         (Field("γ", "The norm of the standardised coefficients that this penalty gives."), found.norm),
         (Field("Norm bound", "The Rademacher bound on the true risk of ‖w‖ ≤ γ."), found.norm_bound),
-    ]  # fmt: skip
+    ]
     note = f"B = {found.whole_bound:.4g}, α (65) = {two.alpha:.3g}. {verdict.approximation(result)}"
     return Sheet.of("Bounds and deviations", columns, result.recommended - 1, note)
 
@@ -70,7 +75,7 @@ def neighbourhoods(result: Result, rule: str = "cv", k: int | None = None) -> Sh
     count, one = len(result.positions), result.conclusions.one
     deltas = range(max(k, count - k + 1))
     spans = [verdict.runs_of(result, range(max(1, k - d), min(count, k + d) + 1)) for d in deltas]
-    columns: list[tuple[Field, Sequence[str] | range | Floats | None]] = [
+    columns: Columns = [
         (DELTA, deltas),
         (Field(_size(result).name, "The sizes in the neighbourhood U(k, Δ)."), spans),
         (CALIBRATED, result.neighbourhoods(k)),
@@ -103,7 +108,7 @@ def rules(result: Result) -> Sheet:
     if one and fit.folds == 1:
         later, eta = max(result.selected["cv"], result.selected["rademacher"]), result.settings.eta
         gap = bounds.holdout_against_srm(later, fit.test_rows, result.conclusions.whole_bound, eta)
-        note = f"With probability {percent(1 - eta)}, hold-out's choice has at most {gap:.3g} more true risk than SRM's."
+        note = f"With probability {percent(1 - eta)}, hold-out's choice risks at most {gap:.3g} more than SRM's."
     return Sheet.of("Rules", columns, 0, note)
 
 

@@ -75,8 +75,8 @@ def conclude(fit: Fit, settings: Settings) -> Conclusions:
 
     norm, complexity, norm_bound = _norms(fit), bounds.massart_complexity(whole, log_capacity, rows), None
     path = fit.models.path
-    if norm is not None and isinstance(path, LinearPath) and not path.classifies:
-        complexity = bounds.norm_ball_complexity(whole, norm, rows * np.count_nonzero(path.deviations), rows)
+    if norm is not None and isinstance(path, LinearPath) and path.deviations is not None and not path.classifies:
+        complexity = bounds.norm_ball_complexity(whole, norm, rows * int(np.count_nonzero(path.deviations)), rows)
         norm_bound = bounds.norm_ball_bound(risk, complexity, whole, rows, eta)
     curves = {
         **_likelihood_rules(fit, dimension, eta),
@@ -177,7 +177,7 @@ def _notes(fit: Fit, settings: Settings, two: ScenarioTwo) -> list[str]:
         eta = densities.largest_eta(fit.folds)
         unit = 10 ** (np.floor(np.log10(eta)) - 1)
         notes.append(
-            f"Scenario II gives no figure: with η = {settings.eta:g} and {fit.folds:,} folds, α of (65) reaches 1, "
-            f"so Theorem 3 says nothing. An η of {np.floor(eta / unit) * unit:.2g} or less would do, or fewer folds."
+            f"Scenario II gives no figure: with η = {settings.eta:g} and {fit.folds:,} folds, α of (65) "
+            f"reaches 1. An η of {np.floor(eta / unit) * unit:.2g} or less would do, or fewer folds."
         )
     return notes

@@ -88,7 +88,7 @@ def giveaways(inputs: Sequence[Column], target: Column) -> list[tuple[Column, bo
     turns = np.minimum((steps > 0).sum(axis=1), (steps < 0).sum(axis=1))
     own_moves = (np.abs(steps[:, np.diff(target.values[few]) == 0]) > 0).sum(axis=1)
     suspects = (turns <= len(few) // 10) | (target.labelled & (own_moves == 0))
-    found = ((inputs[at], _gives_away(inputs[at], target, rows)) for at in np.flatnonzero(suspects))
+    found = ((inputs[at], _gives_away(inputs[at], target, rows)) for at in np.flatnonzero(suspects).tolist())
     return [(column, certain) for column, certain in found if certain is not None]
 
 

@@ -39,7 +39,7 @@ class Settings(Checked):
     group: str | None = option(
         None, "Group", Mark({}), "The subject or batch of each row; a group is never split.", "None")
     time: str | None = option(
-        None, "Time", Mark({}), "The column that orders the rows, so that models train on the past only.", "Row order")
+        None, "Time", Mark({}), "The column that orders the rows, so that models see only the past.", "Row order")
     task: str | None = option(
         None, "Task", Choice(TASKS), "Text or two values classify, and other numbers regress.")
 
@@ -49,14 +49,15 @@ class Settings(Checked):
     sizes: tuple[float, ...] | None = option(
         None, "Sizes", Numbers(), "The family's knob at each position: 1:10, 10:250:30 or 1,2,5.")
     basis: str | None = option(
-        None, "Basis", Choice(BASES), "The terms that ridge or the lasso penalises, if not the inputs.", "The inputs")
+        None, "Basis", Choice(BASES), "The terms that ridge or the lasso penalises.", "The inputs")
     basis_size: int | None = option(
         None, "Basis size", Whole(1, limits.TERMS.most), "The size of that basis, such as its degree.")
     clip: tuple[float, ...] | None = option(
         None, "Clip to", Span(), "Predictions are kept within low:high, as in the paper's (60).")
 
     cv: str | GivenSplits | None = option(
-        None, "Scheme", Choice(SCHEMES, GivenSplits), "How rows are parted for testing. k-fold shuffles them; Monte Carlo is the paper's independent splits.")
+        None, "Scheme", Choice(SCHEMES, GivenSplits),
+        "How rows are parted for testing. k-fold shuffles them; Monte Carlo is the paper's independent splits.")
     folds: int = option(10, "Folds n", Whole(2, limits.REFITS.most), "The number of testing sets.")
     repeats: int = option(
         1, "Repeats", Whole(1, limits.REFITS.most), "How often the folds are drawn again and averaged.")

@@ -94,10 +94,11 @@ class Simulation(Checked):
             return np.asarray(weights[cut] @ np.square(errors, out=errors))
 
         noise = 0 if system.classes else self.noise**2
-        if system.inputs == 2 and isinstance(path, LinearPath) and not system.classes:  # noqa: SIM102
-            if isinstance(path.basis, Gaussians):
-                sums = path.basis.on_square(axis, path.weights[:, :, 0])
-                return risk((np.clip(sums, *clip, out=sums) if clip else sums)[:, :, None], slice(None)) + noise
+        square = system.inputs == 2 and not system.classes
+        if square and isinstance(path, LinearPath) and isinstance(path.basis, Gaussians):
+            sums = path.basis.on_square(axis, path.weights[:, :, 0])
+            outputs = (np.clip(sums, *clip, out=sums) if clip else sums)[:, :, None]
+            return risk(outputs, slice(None)) + noise
         cuts = blocks(len(points), path.width)
         return np.asarray(sum(spread(lambda cut: risk(clipped_outputs(path, points[cut], clip), cut), cuts)) + noise)
 

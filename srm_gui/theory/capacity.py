@@ -9,7 +9,7 @@ from srm_gui.arrays import Floats
 def vc_bound(dimension: Floats, rows: int) -> Floats:
     """h(1 + ln(I/h)), by (19). The formula falls beyond h = I, so h stops there."""
     h = np.minimum(dimension, rows)
-    return h * (1 + np.log(rows / h))
+    return np.asarray(h * (1 + np.log(rows / h)))
 
 
 def growth_sum(dimension: Floats, rows: int) -> Floats:

@@ -18,13 +18,15 @@ def standard_error(fold_risks: Floats, folds: int) -> Floats:
 
 def gaussian_deviance(risk: Floats, rows: int) -> Floats:
     """−2 ln L of least squares with normal noise of unknown variance."""
-    return rows * (np.log(2 * np.pi * risk) + 1)
+    return np.asarray(rows * (np.log(2 * np.pi * risk) + 1))
 
 
 def aicc(deviance: Floats, parameters: Floats, rows: int) -> Floats:
     """Akaike's criterion, corrected for small samples; infinite without rows to spare."""
     spare = rows - parameters - 1
-    return deviance + np.divide(2.0 * parameters * rows, spare, out=np.full(len(spare), np.inf), where=spare > 0)
+    return np.asarray(
+        deviance + np.divide(2.0 * parameters * rows, spare, out=np.full(len(spare), np.inf), where=spare > 0)
+    )
 
 
 def bic(deviance: Floats, parameters: Floats, rows: int) -> Floats:

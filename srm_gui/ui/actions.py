@@ -16,6 +16,7 @@ from srm_gui.ui.dialogs import asking, predictions
 from srm_gui.ui.pages.compare import ComparePage
 from srm_gui.ui.pages.experiment import ExperimentPage
 from srm_gui.ui.pages.planner import PlannerPage
+from srm_gui.ui.widgets.basics import tool
 from srm_gui.ui.widgets.form import TextField
 from srm_gui.version import VERSION
 
@@ -197,6 +198,7 @@ class Menus:
             bar.addActions([self[name] for name in names])
             bar.addSeparator()
         bar.addAction(self["Report as PDF"])
-        export = QToolButton(text="Export ", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        export = tool("Export ")
+        export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         export.setMenu(self.menus["&File/&Export"])
         bar.addWidget(export)

@@ -13,9 +13,16 @@ from srm_gui.work import Progress, pulsing
 
 class Job:
     def __init__(
-        self, work: Callable[[Progress], Any], done: Callable[[Any], None], failed: Callable[[str], None], *,
-        quiet: bool = False, writes: bool = False, watch: Callable[[], None] = lambda: None, dropped: Callable[[], None] = lambda: None,
-    ) -> None:  # fmt: skip
+        self,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], None],
+        failed: Callable[[str], None],
+        *,
+        quiet: bool = False,
+        writes: bool = False,
+        watch: Callable[[], None] = lambda: None,
+        dropped: Callable[[], None] = lambda: None,
+    ) -> None:
         """`watch` is called a few times a second while it runs, and `dropped` if it is cancelled."""
         self.work, self.done, self.failed, self.quiet, self.watch, self.dropped = (
             work,

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QProgressBar, QStatusBar, QWidget
 
 from srm_gui.ui.services import Services
-from srm_gui.ui.widgets.basics import Message, button, row
+from srm_gui.ui.widgets.basics import Message, button, named, row
 from srm_gui.ui.workspace import Workspace
 
 PATIENCE = 0.25  # seconds; quicker work is not worth a flicker
@@ -54,10 +54,10 @@ class StatusBar(QStatusBar):
         super().__init__()
         self.runner = workspace.runner
         self.doing, self.left = QLabel(textFormat=Qt.TextFormat.PlainText), QLabel()
-        self.bar = QProgressBar(maximum=1000, textVisible=False, accessibleName="Progress")
+        self.bar = named(QProgressBar(maximum=1000, textVisible=False), "Progress")
         self.bar.setFixedSize(180, 12)
         self.cancel_button = button("Cancel", self.runner.cancel_visible, "Stop the work (Esc).")
-        self.progress = row(self.doing, self.bar, self.left, self.cancel_button)
+        self.progress = row(None, self.doing, self.bar, self.left, self.cancel_button)
         self.addPermanentWidget(self.progress)
         self.setMinimumHeight(self.sizeHint().height())
         self.progress.hide()

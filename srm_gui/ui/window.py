@@ -24,7 +24,7 @@ from srm_gui.ui.panels.results import ResultsPanel
 from srm_gui.ui.panels.settings import ParametersPanel, StructurePanel
 from srm_gui.ui.services import Services
 from srm_gui.ui.status import Banner, StatusBar
-from srm_gui.ui.widgets.basics import column, scrolling
+from srm_gui.ui.widgets.basics import column, named, scrolling
 from srm_gui.ui.widgets.form import TextField
 from srm_gui.ui.workspace import Workspace
 
@@ -52,7 +52,7 @@ class Window(QMainWindow):
             "Results": self.results,
         }
         self.docks = {name: self._dock(name, panel) for name, panel in panels.items()}
-        self.banner, self.tabs = Banner(services), QTabWidget(documentMode=True, accessibleName="Pages")
+        self.banner, self.tabs = Banner(services), named(QTabWidget(documentMode=True), "Pages")
         self.pages: list[Page] = [kind(services) for kind in PAGES]
         for page in self.pages:
             self.tabs.addTab(page, page.title)
@@ -84,7 +84,8 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, go)
 
     def _dock(self, name: str, panel: QWidget) -> QDockWidget:
-        dock = QDockWidget(name, self, objectName=name)
+        dock = QDockWidget(name, self)
+        dock.setObjectName(name)
         dock.setWidget(scrolling(panel))
         return dock
 

@@ -218,5 +218,5 @@ def test_shown_sizes_read_back(sizes):
 
 
 def test_importing_loads_nothing_heavy():
-    code = "import srm_gui, sys; print(*(m for m in ('PySide6', 'pandas', 'sklearn', 'scipy.linalg') if m in sys.modules))"
+    code = "import srm_gui, sys; print(*{'PySide6', 'pandas', 'sklearn', 'scipy.linalg'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"

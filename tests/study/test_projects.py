@@ -114,7 +114,8 @@ def test_a_kill_during_a_save_leaves_the_old_file(saved):
     before = saved.read_bytes()
     code = (
         "import sys, time, pathlib; from srm_gui.files import projects; path = pathlib.Path(sys.argv[1])\n"
-        "projects.save(projects.load(path), path, lambda _, share: share > .5 and (print(flush=True), time.sleep(60)))"
+        "def stall(text, share): share > .5 and (print(flush=True), time.sleep(60))\n"
+        "projects.save(projects.load(path), path, stall)"
     )
     with subprocess.Popen([sys.executable, "-c", code, saved], stdout=subprocess.PIPE) as program:
         assert program.stdout.readline()

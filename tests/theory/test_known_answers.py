@@ -1,6 +1,7 @@
 """The formulas against figures worked out independently."""
 
 import math
+from itertools import pairwise
 
 import mpmath
 import numpy as np
@@ -86,7 +87,7 @@ def by_adaptive_quadrature(means, deviations, k):
     def integrand(z):
         return np.exp(-z * z / 2) / np.sqrt(2 * np.pi) * special.ndtr((centres - z) / widths).prod()
 
-    return sum(integrate.quad(integrand, *ends, epsabs=1e-12)[0] for ends in zip(cuts, cuts[1:], strict=False))
+    return sum(integrate.quad(integrand, *ends, epsabs=1e-12)[0] for ends in pairwise(cuts))
 
 
 @given(st.integers(0, 2**32), st.integers(1, 7), st.sampled_from([0, 1, 6]))

@@ -28,7 +28,7 @@ class Neighbours(Path):
 
     @property
     def width(self) -> int:
-        return int(self.sizes.max()) * self.tallies.shape[1] * 2
+        return int(int(self.sizes.max()) * self.tallies.shape[1] * 2)
 
     @cached_property
     def _tree(self) -> Any:

@@ -163,7 +163,7 @@ class LinearPath(Path):
 
     @property
     def width(self) -> int:
-        return self.basis.width + 2 * self.weights[0].size
+        return int(self.basis.width + 2 * self.weights[0].size)
 
     @property
     def standardised(self) -> Floats | None:

@@ -139,7 +139,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         y = MARGIN + self.heading.maximumHeight() + 4
         spare = max(self.height() - y - MARGIN - sum(row[0].trim[1] + 6 for row in rows) + 6, 10)
         for row in rows:
-            height, x = spare * row[0].panel.weight / sum(r[0].panel.weight for r in rows), MARGIN
+            height, x = spare * row[0].panel.weight / sum(r[0].panel.weight for r in rows), float(MARGIN)
             for frame, left in zip(row, lefts, strict=False):
                 frame.place(x + left, y + frame.heading.maximumHeight(), plot_width, height, left)
                 x += left + plot_width + gap

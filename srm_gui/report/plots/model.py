@@ -124,7 +124,12 @@ def _maps(result: Result, k: int) -> list[Panel]:
         rows = [replace(_scatter(a, b, ink="text"), size=3)]
     across, up = (replace(_axis(v), limits=(ends[0], ends[1])) for v, ends in zip(inputs, box, strict=True))
     panels = [
-        Panel(across, up, [Series("image", *box[:2], grid=grid.reshape(side, side), levels=levels), *rows], name)
+        Panel(
+            across,
+            up,
+            [Series("image", box[0], box[1], grid=grid.reshape(side, side), levels=levels), *rows],
+            name,
+        )
         for name, grid in maps.items()
     ]
     return [*panels[:-1], replace(panels[-1], title=f"Model of {target.name}", scale=levels)]

@@ -71,7 +71,7 @@ class Importer:
 
     def preview(self, source: Source, choices: ReadOptions, then: Then) -> None:
         dialog = ImportDialog(self.window, self.runner, source, choices)
-        dialog.accepted.connect(lambda: dialog.table and then(dialog.table, dialog.choices))
+        dialog.accepted.connect(lambda: then(dialog.table, dialog.choices) if dialog.table else None)
         dialog.open()
 
 
@@ -109,7 +109,8 @@ class ImportDialog(QDialog):
         self._refresh()
 
     def _choose(self, **changes: Any) -> None:
-        self.choices = replace(self.choices, **({"kinds": ()} | changes))
+        changes.setdefault("kinds", ())  # another layout has other columns
+        self.choices = replace(self.choices, **changes)
         self._refresh()
 
     def _choose_kind(self, kind: Kind) -> None:

@@ -93,8 +93,8 @@ class ExperimentPage(Page):
 
         halves = QSplitter(Qt.Orientation.Vertical)
         halves.addWidget(self.plot)
-        self.lower = column(row(self.table, None, self.open_button), self.grid, self.note, stretch=1)
-        halves.addWidget(self.lower)
+        self.tables = column(row(self.table, None, self.open_button), self.grid, self.note, stretch=1)
+        halves.addWidget(self.tables)
         halves.setSizes([520, 480])
         self.choosing = row(
             self.which, self.view, button("Remove", self.remove, "Take this experiment out of the project.")
@@ -125,7 +125,7 @@ class ExperimentPage(Page):
             self.which.select(self._count - 1)
         outcome, view, table = self.outcome, self.view.value, self.table.value
         self.which.setToolTip(tip(self.which.currentText()))
-        for part in (self.choosing, self.lower):
+        for part in (self.choosing, self.tables):
             part.setVisible(outcome is not None)
         self.plot.present(
             (outcome, view), None if outcome is None else partial(EXPERIMENT_FIGURES[view], outcome), EMPTY

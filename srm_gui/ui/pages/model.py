@@ -74,4 +74,6 @@ class ResidualsPage(Page):
     def refresh(self) -> None:
         result, k = self.workspace.result, self.workspace.shown
         self.position.refresh()
-        self.plot.present((result and result.fit, k), result and partial(model.residuals, result, k), NO_RESULT)
+        self.plot.present(
+            (result and result.fit, k), partial(model.residuals, result, k) if result else None, NO_RESULT
+        )

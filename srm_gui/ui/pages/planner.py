@@ -66,10 +66,14 @@ class PlannerPage(Page):
             self.plot.present(plan, partial(bench.approximation, plan), quick=True)
         elif view == "holdout":
             self.advice.say(HOLDOUT)
-            self.plot.present(result, result and partial(bench.holdout_share, result), NO_RESULT, quick=True)
+            self.plot.present(
+                result, partial(bench.holdout_share, result) if result else None, NO_RESULT, quick=True
+            )
         else:
             self.advice.say(trials.curve_conditions(curve) if curve else "")
-            self.plot.present(("curve", curve), curve and partial(bench.learning, curve), NO_CURVE, quick=True)
+            self.plot.present(
+                ("curve", curve), partial(bench.learning, curve) if curve else None, NO_CURVE, quick=True
+            )
             if curve and curve is not self._curve:
                 self._curve = curve
                 self.grid.show_sheet(trials.learning(curve))

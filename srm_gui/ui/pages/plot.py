@@ -66,7 +66,7 @@ class Plot(Canvas):
 
     def _draw(self) -> None:
         figure, theme = self.original, appearance.current()
-        caption = figure and self.workspace.project.captions.get(figure.key)
+        caption = self.workspace.project.captions.get(figure.key) if figure else None
         if self._drawn != (id(figure), caption, theme, self.remark):
             self._drawn, self._kept = (id(figure), caption, theme, self.remark), figure
             self.show_figure(figure and figure.captioned(caption), theme)

@@ -29,9 +29,7 @@ class TablePage(Page):
 
     def build(self) -> None:
         self.grid, self.plot = DataGrid("The data"), Plot(self.services, "Histogram of the selected column")
-        self.grid.offer(
-            "&Save as CSV…", lambda: self.grid.table and self.services.exporter.table(self.grid.table, "data")
-        )
+        self.grid.offer("&Save as CSV…", self._save)
         self.grid.column_chosen.connect(self._show_column)
         self.name, self.summary, self.notes = Label(bold=True), Label(), Message()
         self.role = Chooser(
@@ -46,6 +44,10 @@ class TablePage(Page):
         halves.addWidget(row(about, self.plot, stretch=1))
         halves.setSizes([660, 300])
         column(self.notes, halves, into=self, margin=6, stretch=1)
+
+    def _save(self) -> None:
+        if self.grid.table:
+            self.services.exporter.table(self.grid.table, "data")
 
     def _data(self) -> tuple[Table | None, Settings]:
         workspace = self.workspace

@@ -14,7 +14,7 @@ from srm_gui.study.options import options
 from srm_gui.study.settings import Settings
 from srm_gui.study.systems import Simulation
 from srm_gui.ui.services import Services
-from srm_gui.ui.widgets.basics import Label, button, column, row, tip
+from srm_gui.ui.widgets.basics import Label, button, column, named, row, tip, tool
 from srm_gui.ui.widgets.form import Form
 
 NAME = Qt.ItemDataRole.UserRole
@@ -24,7 +24,9 @@ class InputList(QListWidget):
     """The columns that may be inputs: ticked if they are, in the order in which they enter."""
 
     def __init__(self, services: Services) -> None:
-        super().__init__(accessibleName="Inputs", uniformItemSizes=True)
+        super().__init__()
+        self.setAccessibleName("Inputs")
+        self.setUniformItemSizes(True)
         self.workspace = services.workspace
         self.setToolTip(tip("Tick the inputs. Double-click one to use it alone; drag to change their order."))
         self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
@@ -79,7 +81,7 @@ class DataPanel(QWidget):
         self.workspace, self.opener = services.workspace, services.opener
         self._put_by: dict[bool, tuple[Source, Settings]] = {}  # to come back to, by whether it is simulated
         self._project: object = None
-        self.kind = QTabBar(accessibleName="Source of the data", drawBase=False)
+        self.kind = named(QTabBar(drawBase=False), "Source of the data")
         self.kind.addTab("Table")
         self.kind.addTab("Simulate")
         self.kind.currentChanged.connect(self._switch)
@@ -112,10 +114,10 @@ class DataPanel(QWidget):
         self.refresh()
 
     def _tool(self, text: str, help: str, then: Any, keys: str = "") -> QToolButton:
-        tool = QToolButton(text=text, toolTip=tip(help), accessibleName=help, autoRaise=True)
-        tool.setShortcut(QKeySequence(keys))
-        tool.clicked.connect(lambda: then())
-        return tool
+        made = tool(text, help)
+        made.setShortcut(QKeySequence(keys))
+        made.clicked.connect(lambda: then())
+        return made
 
     def _switch(self, tab: int) -> None:
         simulate, project = tab == 1, self.workspace.project

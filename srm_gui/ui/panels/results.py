@@ -107,11 +107,11 @@ class ResultsPanel(QWidget):
             text.say(line[2] if line else "")
         self.difference.say(said.difference)
         self.centre.offer(CENTRES if result.conclusions.one else {"srm": CENTRES["srm"]})
-        for name, make in (
+        for key, make in (
             ("positions", sheets.positions),
             ("rules", sheets.rules),
             ("constants", sheets.constants),
         ):
-            self._fill(name, make(result))
+            self._fill(key, make(result))
         self.notes.say("\n".join(f"• {note}" for note in result.notes) or "None.")
         self.body.show()

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from srm_gui.learning.linear.penalised import PenalisedFamily
 from srm_gui.study import roles
@@ -13,7 +13,7 @@ from srm_gui.study.schemes import scheme_of
 from srm_gui.study.settings import Settings
 from srm_gui.study.systems import Simulation
 from srm_gui.ui.services import Services
-from srm_gui.ui.widgets.basics import Label, column
+from srm_gui.ui.widgets.basics import Label, column, tool
 from srm_gui.ui.widgets.form import Form
 
 
@@ -72,9 +72,9 @@ class ParametersPanel(QWidget):
         ]
         self.more = Form(Settings, names, self.workspace.configure)
         self.more.hide()
-        self.opener = QToolButton(
-            text="Bounds, repeats and seed", checkable=True, autoRaise=True, arrowType=Qt.ArrowType.RightArrow
-        )
+        self.opener = tool("Bounds, repeats and seed")
+        self.opener.setCheckable(True)
+        self.opener.setArrowType(Qt.ArrowType.RightArrow)
         self.opener.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.opener.toggled.connect(self._unfold)
         column(self.form, self.opener, self.more, None, into=self, margin=6)

@@ -1,7 +1,7 @@
 """Labels, messages, lists of choices, and rows and columns of them."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QWheelEvent
@@ -13,15 +13,31 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QToolButton,
     QWidget,
 )
 
 from srm_gui.report.markup import markup
 
+W = TypeVar("W", bound=QWidget)
+
 
 def tip(text: str) -> str:
     """As rich text always, so that a column named `p<n` is shown as it is, and long tips wrap."""
     return f"<qt>{'<br>'.join(map(markup, text.splitlines()))}</qt>" if text else ""
+
+
+def named(widget: W, name: str, help: str = "") -> W:
+    """With a name for screen readers, and a tooltip."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip(help))
+    return widget
+
+
+def tool(text: str, help: str = "") -> QToolButton:
+    made = named(QToolButton(autoRaise=True), help or text, help)
+    made.setText(text)
+    return made
 
 
 def _box(
@@ -124,7 +140,8 @@ class Chooser(QComboBox):
     """A list of choices with a value for each. Only the user's own choosing calls `then`."""
 
     def __init__(self, name: str, then: Callable[[Any], Any], choices: Mapping[Any, str] | None = None) -> None:
-        super().__init__(accessibleName=name, maxVisibleItems=20, minimumContentsLength=8)
+        super().__init__(maxVisibleItems=20, minimumContentsLength=8)
+        self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.choices: dict[Any, str] = {}
         self.activated.connect(lambda: then(self.value))

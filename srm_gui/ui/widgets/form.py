@@ -93,7 +93,8 @@ class Form(QWidget):
                 self.choices[name] = kind.labels
             else:
                 field = TextField(declared, then, lambda text: self._complain(name, text))
-            label = QLabel(markup(declared.label), textFormat=Qt.TextFormat.RichText, toolTip=tip(declared.help))
+            label = QLabel(markup(declared.label), textFormat=Qt.TextFormat.RichText)
+            label.setToolTip(tip(declared.help))
             label.setMinimumWidth(self.fontMetrics().horizontalAdvance(LABEL_WIDTH))
             label.setBuddy(field)
             self.rows.addRow(label, field)

@@ -82,7 +82,10 @@ class Cells(QAbstractTableModel):
 
 class Grid(QTableView):
     def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name, alternatingRowColors=True, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(wordWrap=False)
+        self.setAccessibleName(name)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
         self.cells = Cells(self)
         self.setModel(self.cells)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
@@ -161,7 +164,7 @@ class SheetGrid(Grid):
         self.setShowGrid(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.horizontalHeader().setSectionsClickable(False)
-        self.offer("&Save this table…", lambda: self.sheet and save(self.sheet))
+        self.offer("&Save this table…", lambda: save(self.sheet) if self.sheet else None)
         self.selectionModel().selectionChanged.connect(self._chosen)
         self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
 
