@@ -37,8 +37,8 @@ def paragraph(result: Result) -> str:
     }[fit.scheme] + (f", repeated {settings.repeats} times" if len(fit.fold_risks) > fit.folds else "")
     text = (
         f"We modelled {settings.target} as a function of {listing(settings.inputs or ())} on {fit.rows:,} "
-        f"complete rows, with {loss}. The structure ({fit.family.label.lower()}) had {len(fit.sizes)} positions, with the "
-        f"{fit.family.knob} from {result.size(1)} to {result.size(len(fit.sizes))}. "
+        f"complete rows, with {loss}. The structure ({fit.family.label.lower()}) had {len(fit.sizes)} positions, "
+        f"with the {fit.family.knob} from {result.size(1)} to {result.size(len(fit.sizes))}. "
     )
     if (theorem := result.p_best["theorem"]) is not None and fit.calibration:
         text += (

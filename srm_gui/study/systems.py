@@ -100,7 +100,8 @@ class Simulation(Checked):
             outputs = (np.clip(sums, *clip, out=sums) if clip else sums)[:, :, None]
             return risk(outputs, slice(None)) + noise
         cuts = blocks(len(points), path.width)
-        return np.asarray(sum(spread(lambda cut: risk(clipped_outputs(path, points[cut], clip), cut), cuts)) + noise)
+        parts = spread(lambda cut: risk(clipped_outputs(path, points[cut], clip), cut), cuts)
+        return np.asarray(sum(parts) + noise)
 
 
 @cache
