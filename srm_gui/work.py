@@ -8,6 +8,8 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 U = TypeVar("U")
 
@@ -86,6 +88,9 @@ def _blas() -> Any:
     import scipy.linalg  # noqa: F401  (its own BLAS must be loaded to be found)
     from threadpoolctl import ThreadpoolController
 
+    # Once a block this large has been freed, glibc keeps smaller ones for reuse. Until then it returns
+    # each temporary array to the system, and faulting it in again costs as much as the arithmetic.
+    np.empty(4_000_000)
     return ThreadpoolController()
 
 

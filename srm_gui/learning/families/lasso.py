@@ -11,20 +11,25 @@ from srm_gui.learning.linear.penalised import PenalisedFamily
 from srm_gui.learning.sample import Sample
 from srm_gui.work import pulse
 
+# The tolerance asked of the solver is far tighter than its own, so just missing it is no news.
+UNCONVERGED = "Objective did not converge"
+
 
 def descend(
     gram: Floats, cross: Floats, variance: float, penalties: Floats, start: Floats | None = None
 ) -> Floats:
     """Terms × penalties: the minima of wᵀ·gram·w/2 − crossᵀw + λ‖w‖₁, by coordinate descent."""
+    from sklearn import config_context
     from sklearn.linear_model import lasso_path
 
     # Given a Gram matrix, the solver reads only the shape of X and the length of y: one row will do.
     shape, length = np.zeros((1, len(gram)), order="F"), np.sqrt([variance])
-    warnings.filterwarnings("ignore", "Objective did not converge|.*with no regularization", module="sklearn")
-    _, slopes, _ = lasso_path(
-        shape, length, alphas=penalties, precompute=np.ascontiguousarray(gram), Xy=np.ascontiguousarray(cross),
-        coef_init=start, tol=1e-8, max_iter=3000, check_input=False,
-    )  # fmt: skip
+    given = {"precompute": np.ascontiguousarray(gram), "Xy": np.ascontiguousarray(cross), "coef_init": start}
+    warnings.filterwarnings("ignore", UNCONVERGED, module="sklearn.linear_model._coordinate_descent")
+    with config_context(skip_parameter_validation=True):
+        slopes = lasso_path(shape, length, alphas=penalties, tol=1e-8, max_iter=3000, check_input=False, **given)[
+            1
+        ]
     return np.asarray(slopes)
 
 
@@ -85,22 +90,25 @@ class _SparseLogistic:
                 if gain > -1e-14:
                     self.weights, self.value, self.chances = trial, value, chances
                     break
-            if gain < 1e-6 * before:
+            if gain < 3e-5 * before:
                 break
         return self.weights
 
     def _step(self, terms: Floats, weights: Floats, gradient: Floats, penalty: float) -> Floats:
-        spread = np.kron(self.contrast, np.eye(len(terms)))
-        hessian = spread.T @ self.loss.hessian(terms, self.chances) @ spread + 1e-8 * np.eye(weights.size)
-        free = np.arange(weights.size) % len(terms) == 0
-        step, g, slopes = np.zeros(weights.size), gradient.ravel(), weights.ravel()[~free]
-        # The intercepts have no penalty, so they are solved for and taken out.
-        coupling = hessian[free][:, ~free]
-        solved = np.linalg.solve(hessian[free][:, free], np.column_stack([g[free], coupling]))
+        hessian = self.loss.hessian(terms, self.chances)
+        if len(weights) > 1:
+            spread = np.kron(self.contrast, np.eye(len(terms)))
+            hessian = spread.T @ hessian @ spread
+        # The intercepts go first: they have no penalty, so they are solved for and taken out.
+        hessian = hessian.reshape(2 * weights.shape).transpose(1, 0, 3, 2).reshape(weights.size, -1)
+        hessian.flat[:: weights.size + 1] += 1e-8
+        free, g, slopes = len(weights), gradient.T.ravel(), weights[:, 1:].T.ravel()
+        coupling, step = hessian[:free, free:], np.zeros(weights.size)
+        solved = np.linalg.solve(hessian[:free, :free], np.column_stack([g[:free], coupling]))
         if len(slopes):
-            gram = hessian[~free][:, ~free] - coupling.T @ solved[:, 1:]
-            cross = gram @ slopes - g[~free] + coupling.T @ solved[:, 0]
+            gram = hessian[free:, free:] - coupling.T @ solved[:, 1:]
+            cross = gram @ slopes - g[free:] + coupling.T @ solved[:, 0]
             scale = 2 + 2 * abs(slopes @ cross)
-            step[~free] = descend(gram, cross, scale, np.array([penalty]), slopes.copy())[:, 0] - slopes
-        step[free] = -solved[:, 0] - solved[:, 1:] @ step[~free]
-        return step.reshape(weights.shape)
+            step[free:] = descend(gram, cross, scale, np.array([penalty]), slopes.copy())[:, 0] - slopes
+        step[:free] = -solved[:, 0] - solved[:, 1:] @ step[free:]
+        return step.reshape(-1, free).T

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import Formula
@@ -45,22 +46,25 @@ class Splines(Expansion):
 
 def interpolate(knots: Floats, heights: Floats, u: Floats) -> Floats:
     """Curves × points: the natural cubic splines through `heights`, straight beyond the end knots."""
-    gaps = np.diff(knots)
-    slopes = np.diff(heights) / gaps
-    bends = np.zeros(heights.shape)  # second derivatives, which make the first ones continuous
-    system = np.diag(2 * (gaps[:-1] + gaps[1:])) + (np.diag(gaps[1:-1], 1) + np.diag(gaps[1:-1], -1))
-    if len(knots) > 2:
-        bends[:, 1:-1] = np.linalg.solve(system, 6 * np.diff(slopes).T).T
-    # Piece i starts at knot i − 1; the first and the last are the straight ends.
-    starts = slopes - gaps * (2 * bends[:, :-1] + bends[:, 1:]) / 6
-    end = slopes[:, -1:] + gaps[-1] * bends[:, -2:-1] / 6
-    zero = np.zeros((len(heights), 1))
-    piece = np.searchsorted(knots, u)
-    offset = u - np.append(knots[0], knots)[piece]
-    curves = np.hstack([zero, np.diff(bends) / (6 * gaps), zero]).take(piece, axis=1)
-    for lower in ([zero, bends / 2], [starts[:, :1], starts, end], [heights[:, :1], heights]):
+    gaps, count = knots[1:] - knots[:-1], len(knots)
+    slopes = (heights[:, 1:] - heights[:, :-1]) / gaps
+    # Powers × curves × pieces. Piece i starts at knot i − 1; the first and the last are the straight ends.
+    pieces = np.zeros((4, len(heights), count + 1))
+    bends = pieces[2, :, 1:]  # half the second derivatives, which make the first ones continuous
+    if count > 2:
+        bands = np.array([gaps[:-1], 2 * (gaps[:-1] + gaps[1:]), gaps[1:]])
+        turns = 3 * (slopes[:, 1:] - slopes[:, :-1]).T
+        bends[:, 1:-1] = scipy.linalg.solve_banded((1, 1), bands, turns, check_finite=False).T
+    pieces[0, :, 1:] = heights
+    pieces[1, :, 1:-1] = slopes - gaps * (2 * bends[:, :-1] + bends[:, 1:]) / 3
+    pieces[1, :, -1] = slopes[:, -1] + gaps[-1] * bends[:, -2] / 3
+    pieces[3, :, 1:-1] = (bends[:, 1:] - bends[:, :-1]) / (3 * gaps)
+    pieces[:2, :, 0] = pieces[:2, :, 1]
+    piece = knots.searchsorted(u)
+    offset, curves = u - knots[np.maximum(piece - 1, 0)], pieces[3].take(piece, axis=1)
+    for lower in pieces[2::-1]:
         curves *= offset
-        curves += np.hstack(lower).take(piece, axis=1)
+        curves += lower.take(piece, axis=1)
     return np.asarray(curves)
 
 

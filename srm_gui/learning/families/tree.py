@@ -24,11 +24,13 @@ class Trees(Path):
     @cached_property
     def _ancestors(self) -> Indices:
         """Nodes × positions: the leaf in which each node lies, once the tree is cut."""
-        nodes = 2 * self.dimension.astype(int) - 1
-        ancestors = np.zeros((len(self.left), len(nodes)), np.intp)
-        for parent in np.flatnonzero(self.left >= 0):
-            for child in (self.left[parent], self.left[parent] + 1):
-                ancestors[child] = np.where(child < nodes, child, ancestors[parent])
+        nodes, inner = np.arange(len(self.left)), np.flatnonzero(self.left >= 0)
+        parent = np.zeros(len(nodes), np.intp)
+        parent[self.left[inner]] = parent[self.left[inner] + 1] = inner
+        ancestors = np.where(nodes[:, None] < 2 * self.dimension - 1, nodes[:, None], parent[:, None])
+        # Each round doubles the distance climbed.
+        while ((higher := np.take_along_axis(ancestors, ancestors, 0)) != ancestors).any():
+            ancestors = higher
         return ancestors
 
     def outputs(self, x: Floats, positions: slice = ALL) -> Floats:

@@ -56,9 +56,8 @@ class Columns(Basis):
     def learn(cls, sample: Sample, count: int) -> "Columns":
         # Any centre and scale give the same fits, so a few rows will do.
         few = sample.x[:: max(1, sample.rows // 256), :count]
-        centre = few.mean(axis=0)
-        scale = np.abs(few - centre).max(axis=0)
-        for column in np.flatnonzero((few == few[0]).all(axis=0)):
+        centre, scale = few.mean(axis=0), np.ptp(few, axis=0)
+        for column in np.flatnonzero(scale == 0):
             centre[column] = few[0, column]
             scale[column] = np.ptp(sample.x[:, column]) or 1
         return cls(centre, scale)

@@ -9,7 +9,7 @@ from srm_gui.learning.linear import triangles
 from srm_gui.learning.linear.basis import Basis
 from srm_gui.learning.sample import Sample, take
 from srm_gui.learning.splits import Splits
-from srm_gui.work import blocks, spread
+from srm_gui.work import BLOCK_VALUES, blocks, spread
 
 CACHE_VALUES = 40_000_000
 
@@ -20,9 +20,19 @@ class Design:
     def __init__(self, basis: Basis, sample: Sample) -> None:
         self.basis, self.sample = basis, sample
         self.level = float(sample.y.mean())
+        self._small = sample.rows * basis.width <= BLOCK_VALUES
+        self._kept: tuple[Floats | None, Floats] | None = None  # a transform, and all rows under it
 
     def block(self, rows: Indices | slice, transform: Floats | None = None) -> Floats:
         """With a `transform` T, which must be zero below its diagonal blocks: [GT y]."""
+        if not self._small:
+            return self._build(rows, transform)
+        kept = self._kept
+        if kept is None or kept[0] is not transform:
+            kept = self._kept = transform, self._build(slice(None), transform)
+        return kept[1][rows].copy("K") if isinstance(rows, slice) else kept[1][rows]
+
+    def _build(self, rows: Indices | slice, transform: Floats | None) -> Floats:
         block = self.basis.design(take(self.sample.x, rows), spare=1)
         if transform is not None:
             block = _times_upper(block, transform)
@@ -44,6 +54,15 @@ class Design:
             return np.asarray(np.dot(block.T, block))
 
         return reduce(np.add, spread(one, self._cut(rows, max(256, self.basis.width))))
+
+    def slope(self, rows: Indices, transform: Floats | None, weights: Floats) -> Floats:
+        """Gᵀ(y − Gw) for each column of `weights`: zero at an exact fit to these rows."""
+
+        def one(cut: Indices | slice) -> Floats:
+            block = self.block(cut, transform)
+            return np.asarray(block[:, :-1].T @ (block[:, -1:] - block[:, :-1] @ weights))
+
+        return reduce(np.add, spread(one, self._cut(rows, 256)))
 
 
 def _times_upper(block: Floats, transform: Floats) -> Floats:
@@ -67,7 +86,7 @@ class FoldGrams:
         tiling = splits.tiling if splits and splits.tiling <= room else 0
         self._piece = lru_cache(tiling)(lambda index: design.gram(pieces[index], transform))
         if tiling:
-            large = design.sample.rows * design.basis.width > 100_000
+            large = design.sample.rows * design.basis.width > BLOCK_VALUES
             self.total = reduce(np.add, spread(self._piece, range(tiling), worth_it=large))
         else:
             self.total = design.gram(None, transform)

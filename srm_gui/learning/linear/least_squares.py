@@ -18,6 +18,7 @@ from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
 
 NEARLY_ORTHOGONAL = 1e4  # an inverse Gram matrix with a trace below this needs no T
+REFINABLE = 1e12  # up to this condition, each refinement gains four digits
 FULL_LEVERAGE = 1e-6  # nearer to 1 than this, the closed form of leave-one-out divides by rounding
 
 
@@ -55,11 +56,16 @@ class NestedLeastSquares:
         return FoldGrams(self.design, self.splits, self._transform)
 
     @cached_property
-    def _total(self) -> tuple[Floats, Floats] | None:
+    def _total(self) -> triangles.Factor | None:
         return triangles.cholesky(self._grams.total, self._grams.lengths[:-1])
 
-    def _weights(self, factors: tuple[Floats, Floats]) -> Floats:
-        weights = triangles.prefix_fits(*factors, self.ranks)
+    def _weights(self, factor: triangles.Factor, fold: int | None = None) -> Floats:
+        weights = triangles.prefix_fits(factor.upper, factor.coordinates, self.ranks)
+        if self.splits and fold is not None and factor.condition > triangles.ILL_CONDITIONED:
+            for _ in range(2):  # the rows themselves give back the digits that the Gram matrix lost
+                slope = self.design.slope(self.splits.train(fold), self._transform, weights)
+                correction = triangles.solve(factor.upper, slope, transposed=True)
+                weights += triangles.prefix_fits(factor.upper, correction, self.ranks)
         if self._transform is not None:
             weights = np.dot(self._transform, weights)
         weights[0] += self.design.level
@@ -77,12 +83,12 @@ class NestedLeastSquares:
     def share(self) -> bool:
         """Do the work that the folds have in common. False if no fold could use it."""
         assert self.splits is not None
-        return len(self.kept) < self.design.sample.rows and self._total is not None
+        return len(self.kept) <= len(self.splits.train(len(self.splits) - 1)) and self._total is not None
 
     def fold(self, index: int) -> Floats | None:
         """Terms × positions, fitted to a training set; `None` where that needs the direct route."""
-        factors = triangles.cholesky(self._grams.training(index), self._grams.lengths[:-1])
-        return factors and self._weights(factors)
+        factor = triangles.cholesky(self._grams.training(index), self._grams.lengths[:-1], REFINABLE)
+        return None if factor is None else self._weights(factor, index)
 
     @cached_property
     def whitening(self) -> Floats:
@@ -91,13 +97,13 @@ class NestedLeastSquares:
             transform = np.zeros((self.design.basis.width, len(self.kept)))
             transform[self.kept] = triangles.invert(self.r[:, self.kept])
             return transform
-        inverse = triangles.invert(self._total[0])
+        inverse = triangles.invert(self._total.upper)
         return inverse if self._transform is None else np.dot(self._transform, inverse)
 
     @property
     def coordinates(self) -> Floats:
         """z = Qᵀ(y − mean), in the basis of `whitening`."""
-        return self.r[:, -1] if self.exact or self._total is None else self._total[1]
+        return self.r[:, -1] if self.exact or self._total is None else self._total.coordinates
 
     def left_out(self, rows: slice) -> Floats:
         """Leave-one-out predictions y − e/(1 − h), where the leverages h are running sums of Q²."""

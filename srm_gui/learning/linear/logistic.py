@@ -32,10 +32,10 @@ class LogLoss:
     def __call__(self, terms: Floats, weights: Floats) -> tuple[float, Floats]:
         """The loss, and the probabilities of all classes but the first."""
         logits = np.dot(weights, terms)
-        top = np.maximum(logits if len(logits) == 1 else logits.max(axis=0), 0)
-        odds = np.exp(logits - top)
+        top = np.maximum(logits.max(axis=0), 0) if logits.max() > 600 else 0.0  # only to keep exp finite
+        odds = np.exp(np.maximum(logits - top, -200))
         total = np.exp(-top) + (odds if len(odds) == 1 else odds.sum(axis=0))
-        loss = np.log(total).sum() + top.sum() - np.vdot(logits, self.observed)
+        loss = (np.log(total) + top).sum() - np.vdot(logits, self.observed)
         return float(loss / terms.shape[1]), odds / total
 
     def gradient(self, terms: Floats, chances: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Nested least squares on triangular factors. Matrices carry the target as their last column."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import scipy
@@ -8,13 +9,26 @@ import scipy
 from srm_gui.arrays import Floats, Indices
 from srm_gui.work import pulse
 
+BRIEF = 3e8  # operations; the quicker QR holds the interpreter lock, which is harmless for so few
 DEPENDENT = 1e-9  # a column is dropped when the earlier ones leave only this share of its length
 ILL_CONDITIONED = 1e7  # the trace of an inverse Gram matrix past which Cholesky loses the ninth digit
 
 
 def triangle(matrix: Floats) -> Floats:
     """R of the QR factorisation, without pivoting. `matrix` is destroyed."""
+    rows, columns = matrix.shape
+    if columns > 40 and rows * columns * min(rows, columns) < BRIEF:
+        factored = scipy.linalg.lapack.dgeqrt(min(32, rows), matrix, overwrite_a=True)[0]
+        return np.triu(factored[:columns])
     return np.asarray(scipy.linalg.qr(matrix, mode="raw", overwrite_a=True, check_finite=False)[1])
+
+
+def shortest(wide: Floats, right: Floats) -> Floats:
+    """The solution of least norm of wide·w = right, whose rows are independent."""
+    upper, shortest = triangle(wide.T.copy("F")), np.zeros(wide.shape[1])
+    for _ in range(2):  # the seminormal equations need no Q; the second pass takes up what the first left
+        shortest += solve(upper, solve(upper, right - wide @ shortest, transposed=True)) @ wide
+    return shortest
 
 
 def solve(upper: Floats, right: Floats, *, transposed: bool = False) -> Floats:
@@ -35,6 +49,10 @@ def invert(upper: Floats) -> Floats:
     return inverse
 
 
+def _lengths(columns: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->j", columns, columns)))
+
+
 def echelon(r: Floats) -> tuple[Floats, Indices]:
     """Drop each dependent column where it stands, so that the nesting survives.
 
@@ -42,7 +60,7 @@ def echelon(r: Floats) -> tuple[Floats, Indices]:
     each of them, triangular in those columns.
     """
     terms = r.shape[1] - 1
-    floor = DEPENDENT * np.linalg.norm(r[:, :terms], axis=0)
+    floor = DEPENDENT * _lengths(r[:, :terms])
     diagonal = np.abs(r.diagonal()[:terms])
     weak = np.flatnonzero(diagonal <= floor[: len(diagonal)])
     kept = list(range(weak[0] if len(weak) else len(diagonal)))
@@ -65,7 +83,7 @@ def echelon(r: Floats) -> tuple[Floats, Indices]:
 
 def prefix_fits(upper: Floats, coordinates: Floats, counts: Indices) -> Floats:
     """Terms × positions: the fit of each leading block, all in one triangular solve."""
-    return solve(upper, coordinates[:, None] * (np.arange(len(upper))[:, None] < counts))
+    return solve(upper, coordinates.reshape(len(upper), -1) * (np.arange(len(upper))[:, None] < counts))
 
 
 def direct_fits(r: Floats, kept: Indices, counts: Indices, *, standardise: bool) -> Floats:
@@ -80,11 +98,10 @@ def direct_fits(r: Floats, kept: Indices, counts: Indices, *, standardise: bool)
         pulse()
         rank, count = ranks[position], counts[position]
         centred = r[1:rank, 1:count]
-        lengths = np.linalg.norm(centred, axis=0)
+        lengths = _lengths(centred)
         varies = lengths > DEPENDENT * np.abs(r[0, 1:count])
         scale = np.divide(1, lengths if standardise else 1, out=np.zeros(count - 1), where=varies)
-        q, upper = scipy.linalg.qr((centred * scale).T, mode="economic", check_finite=False)
-        slopes = weights[1:count, position] = q @ solve(upper, r[1:rank, -1], transposed=True) * scale
+        slopes = weights[1:count, position] = shortest(centred * scale, r[1:rank, -1]) * scale
         weights[0, position] = (r[0, -1] - r[0, 1:count] @ slopes) / r[0, 0]
     return weights
 
@@ -94,19 +111,24 @@ def _probes(size: int) -> Floats:
     return np.random.default_rng(0).standard_normal((size, 4)) / 2
 
 
-def cholesky(gram: Floats, lengths: Floats) -> tuple[Floats, Floats] | None:
-    """The factor U of the terms' Gram matrix and the target's coordinates c, with Uᵀc = Gᵀy.
+class Factor(NamedTuple):
+    upper: Floats  # U, with UᵀU the Gram matrix of the terms
+    coordinates: Floats  # c, with Uᵀc = Gᵀy
+    condition: float  # about how much a rounding error is magnified
 
-    `None` if they would be inaccurate. `lengths` are those of the terms over all rows: a Gram
-    matrix found by subtraction is only as exact as the total that it came from.
+
+def cholesky(gram: Floats, lengths: Floats, tolerable: float = ILL_CONDITIONED) -> Factor | None:
+    """`None` if its condition is beyond `tolerable`.
+
+    `lengths` are those of the terms over all rows: a Gram matrix found by subtraction is only as exact
+    as the total that it came from.
     """
     try:
         upper = np.linalg.cholesky(gram[:-1, :-1]).T
     except np.linalg.LinAlgError:
         return None
-    solved = solve(
-        upper, np.column_stack([gram[:-1, -1], _probes(len(upper)) * lengths[:, None]]), transposed=True
-    )
+    probes = _probes(len(upper)) * lengths[:, None]
+    solved = solve(upper, np.column_stack([gram[:-1, -1], probes]), transposed=True)
     # With random vectors v, the mean of ‖U⁻ᵀv‖² is the trace of the inverse.
-    trustworthy = np.abs(solved[:, 1:]).max() < ILL_CONDITIONED and (solved[:, 1:] ** 2).sum() < ILL_CONDITIONED
-    return (upper, solved[:, 0]) if trustworthy else None
+    condition = float((np.minimum(np.abs(solved[:, 1:]), 1e100) ** 2).sum())
+    return Factor(upper, solved[:, 0], condition) if condition < tolerable else None
