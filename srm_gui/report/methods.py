@@ -80,7 +80,12 @@ def command(result: Result) -> str:
         words = ["TABLE"]
     if isinstance(source, Subsample):
         words += [f"--rows={source.rows}", f"--sample={source.sample}", f"--system-seed={source.seed}"]
-    return shlex.join(["srm", "analyze", *words, *_flags(settings)])
+    lines = ["srm analyze"]
+    for word in map(shlex.quote, [*words, *_flags(settings)]):
+        lines[-1:] = (
+            [f"{lines[-1]} {word}"] if len(lines[-1]) + len(word) < 80 else [lines[-1] + " \\", f"  {word}"]
+        )
+    return "\n".join(lines)
 
 
 def provenance(result: Result) -> Sheet:
@@ -88,13 +93,15 @@ def provenance(result: Result) -> Sheet:
     rows = [("Program", f"srm-gui {VERSION}"), ("Data", fit.table.name)]
     if origin:
         rows.append(("SHA-256 of the file", origin.checksum))
+    applies = {
+        "holdout": fit.scheme == "hold-out",
+        "folds": fit.scheme not in ("hold-out", "loo"),
+        "stratify": bool(fit.models.target.levels),
+    }
     for record in [fit.source] * isinstance(fit.source, Simulation) + [fit.settings]:
         for name, declared in options(record).items():
             value = getattr(result.settings if name in CONCLUDING else record, name)
-            unused = (name == "holdout" and fit.scheme != "hold-out") or (
-                name == "stratify" and not fit.models.target.levels
-            )
-            if value is not None and not unused:
+            if value is not None and applies.get(name, True):
                 sizes = listing([result.size(k) for k in result.positions], 30)
                 shown = (
                     listing(value, 30)

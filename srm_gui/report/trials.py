@@ -14,6 +14,7 @@ from srm_gui.study.paper import PAPER_ROWS
 from srm_gui.study.plan import Plan
 from srm_gui.study.population import Subsample
 from srm_gui.study.problem import family_of
+from srm_gui.study.result import size_text
 from srm_gui.theory.planner import BEST_FOLDS
 
 CLAIM_NAMES = {
@@ -32,7 +33,7 @@ def conditions(outcome: Outcome) -> str:
     scheme = settings.cv if settings.cv in ("loo", "hold-out") else f"n = {settings.folds}"
     return (
         f"{experiment.name}: I = {experiment.source.rows:,}, {scheme}, {family_of(settings).name} "
-        f"{sizes[0]:.4g} to {sizes[-1]:.4g} in {len(sizes)} positions, {count} repetitions"
+        f"{size_text(sizes.min())} to {size_text(sizes.max())} in {len(sizes)} positions, {count} repetitions"
     )
 
 

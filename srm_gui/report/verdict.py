@@ -30,13 +30,20 @@ def subject(result: Result) -> str:
     return f"{result.fit.settings.target} from {named}"
 
 
-def runs_of(result: Result, positions: Sequence[int]) -> str:
-    """Sizes, with neighbouring positions joined: “2 to 5, 8”."""
+def runs_of(result: Result, positions: Sequence[int], *, hull: bool = False) -> str:
+    """Sizes in rising order, with neighbouring positions joined: “2 to 5 or 8”.
+
+    With `hull`, a scattered set is told as the whole span that holds it.
+    """
+    runs = [[k for _, k in run] for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0])]
+    if hull and len(runs) > 2:
+        runs = [list(range(positions[0], positions[-1] + 1))]
+    if result.fit.family.descending:
+        runs = [run[::-1] for run in runs[::-1]]
     parts = []
-    for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0]):
-        first, *rest = (result.size(k) for _, k in run)
-        parts += [f"{first} to {rest[-1]}"] if len(rest) > 1 else [first, *rest]
-    return " or ".join(parts) if len(parts) == 2 else listing(parts, 6)
+    for run in runs:
+        parts += [f"{result.size(run[0])} to {result.size(run[-1])}"] if len(run) > 2 else map(result.size, run)
+    return f"{listing(parts[:-1], 6)} or {parts[-1]}" if len(parts) > 1 else parts[0]
 
 
 def verdict(result: Result) -> Verdict:
@@ -54,7 +61,7 @@ def _calibrated(result: Result) -> tuple[str, str]:
     if calibration is None:
         bound = result.conclusions.curves["srm"][k - 1]
         return (
-            f"For {subject(result)}, it has the lowest Vapnik bound of the {count} sizes tried.",
+            f"For predicting {subject(result)}, it has the lowest Vapnik bound of the {count} sizes tried.",
             f"Its true risk is at most {bound:.4g}, {_confidence(result)}. Nothing was cross-validated.",
         )
     risk = fit.fold_risks[:, k - 1].mean()
@@ -62,11 +69,12 @@ def _calibrated(result: Result) -> tuple[str, str]:
         f"{risk:.1%} of new rows misclassified" if fit.models.target.levels else f"errors of about {risk**0.5:.3g}"
     )
     if count == 1:
-        return f"It is the only size tried for {subject(result)}.", f"Expect {error}."
-    certainty = f"For {subject(result)}, it is the best of the {count} sizes tried with probability "
+        return f"It is the only size tried for predicting {subject(result)}.", f"Expect {error}."
+    certainty = f"For predicting {subject(result)}, it is the best of the {count} sizes tried with probability "
     certainty += percent(calibration.p_best[k - 1]) + "."
     if result.likely_set != [k]:
-        certainty += f" With 90% probability, the best {knob} is {runs_of(result, result.likely_set)}."
+        likely = runs_of(result, result.likely_set, hull=True)
+        certainty += f" The best {knob} is at least 90% likely to be {likely}."
     own = calibration.excess[k - 1]
     extra = "under 0.1%" if own < 0.001 else f"about {excess(own)}"
     cost = f"Expect {error}. The choice is likely to cost {extra} more risk than the best."

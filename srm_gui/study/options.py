@@ -4,6 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from numbers import Real as RealNumber
 from typing import Any
@@ -182,10 +183,13 @@ class Numbers(Kind):
             yield float(f"{low * step**at if geometric else low + step * at:.12g}")
 
     def show(self, value: Any) -> str:
-        if len(value) > 3 and (step := value[1] - value[0]) > 0:
-            text = f"{typed(value[0])}:{typed(value[-1])}" + ("" if step == 1 else f":{step:.12g}")
-            if (value[-1] - value[0]) / step < len(value) and self.clean(text) == tuple(value):
-                return text
+        if len(value) > 3 and value[1] > value[0]:
+            steps = [f":{value[1] - value[0]:.9g}", *[f":x{value[1] / (value[0] or 1):.9g}"] * (value[0] > 0)]
+            for step in steps:
+                text = f"{typed(value[0])}:{typed(value[-1])}" + step * (step != ":1")
+                with suppress(ValueError, ArithmeticError):
+                    if self.clean(text) == tuple(value):
+                        return text
         return ",".join(map(typed, value))
 
 

@@ -63,8 +63,7 @@ class Result:
         return None if chances is None else minimum.neighbourhood_probabilities(chances, k - 1)
 
     def size(self, k: int) -> str:
-        size = self.fit.sizes[k - 1]
-        return f"{size:.0f}" if size == round(size) and size < 1e7 else f"{size:.3g}"
+        return size_text(self.fit.sizes[k - 1])
 
     def phrase(self, k: int) -> str:
         """Position k in words, such as “degree 5”."""
@@ -131,6 +130,10 @@ class Result:
             {"delta": delta} | {name: None if p is None else p[delta] for name, p in columns.items()}
             for delta in range(max(k, len(self.positions) - k + 1))
         ]
+
+
+def size_text(size: float) -> str:
+    return f"{size:.0f}" if size == round(size) and size < 1e7 else f"{size:.3g}"
 
 
 def plain(value: Any) -> Any:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
@@ -199,6 +200,7 @@ class Menus:
             bar.addSeparator()
         bar.addAction(self["Report as PDF"])
         export = tool("Export ")
+        export.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         export.setMenu(self.menus["&File/&Export"])
         bar.addWidget(export)

@@ -31,6 +31,9 @@ def apply(choice: str) -> None:
     for role in (Role.WindowText, Role.Text, Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, theme.colour("muted", 150))
     QApplication.setPalette(palette)
+    for widget in QApplication.allWidgets():
+        if sheet := widget.styleSheet():  # or it would keep the palette that it was styled under
+            widget.setStyleSheet(sheet)
 
 
 def current() -> Theme:

@@ -69,6 +69,7 @@ class Window(QMainWindow):
         self.restoreState(QByteArray(preferences.value("layout", QByteArray())))  # type: ignore[call-overload]
         workspace.changed.connect(self._retitle)
         self._retitle()
+        self.tabs.setFocus()
 
     def begin(self, file: Path | None = None) -> None:
         """Once the window has been painted: the user's file, else the example, and any work to recover."""
@@ -99,7 +100,7 @@ class Window(QMainWindow):
             self.addDockWidget(side, dock)
             dock.setVisible(True)
         line = self.fontMetrics().height()
-        widths = min(20 * line, self.width() // 4), min(29 * line, self.width() * 3 // 10)
+        widths = min(20 * line, self.width() // 4), min(36 * line, self.width() * 3 // 10)
         self.resizeDocks([left[0], results], list(widths), Qt.Orientation.Horizontal)
         self.resizeDocks(left, [48, 23, 29], Qt.Orientation.Vertical)
 

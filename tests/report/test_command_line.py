@@ -59,7 +59,7 @@ def test_python_gives_the_same_numbers(srm):
 def test_the_reported_command_reproduces_the_result(srm, line, tmp_path):
     first = srm(f"analyze {line} --json --save work.srm")
     command = methods.command(projects.load(tmp_path / "work.srm").result)
-    again = json.loads(srm(command.removeprefix("srm ") + " --json"))
+    again = json.loads(srm(command.removeprefix("srm ").replace("\\\n", "") + " --json"))
     assert again | {"notes": []} == json.loads(first) | {"notes": []}
 
 

@@ -50,6 +50,7 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
         text = self.metrics.elidedText(self.axis.label * self.labelled, Qt.TextElideMode.ElideRight, room or 1e4)
         self.label.setFont(font())
         self.setLabel(markup(text), color=self.theme.text)
+        self.resizeEvent()  # which centres it
 
     def needed_width(self, low: float, high: float) -> float:
         widest = max(map(self.metrics.horizontalAdvance, self._ticks(low, high, 250).values()), default=0)

@@ -125,7 +125,7 @@ def _draw(painter: QPainter, document: QTextDocument, at: QPointF, colour: QColo
 def _paragraph(text: str, style: str) -> Box:
     size, bold, ink, above = LOOKS[style]
     indent = 14 * (style == "bullet")
-    rich = f"<tt>{html.escape(text)}</tt>" if style == "code" else markup(text)
+    rich = f'<tt style="white-space:pre-wrap">{html.escape(text)}</tt>' if style == "code" else markup(text)
     document = _document(f'<p style="line-height:120%">{rich}</p>', size, bold, WIDTH - indent)
 
     def draw(painter: QPainter) -> None:

@@ -34,7 +34,9 @@ def render(blocks: Sequence[Block]) -> bytes:
         elif isinstance(block, Sheet):
             _table(document, block)
         elif block.style == "code":
-            document.add_paragraph().add_run(printable(block.text)).font.name = "Consolas"
+            document.add_paragraph().add_run(
+                "\n".join(map(printable, block.text.split("\n")))
+            ).font.name = "Consolas"
         else:
             _write(document.add_paragraph(style=STYLES.get(block.style)), block.text)
     document.save(out := io.BytesIO())

@@ -11,7 +11,7 @@ from srm_gui.study.experiment import DELTAS, Outcome
 from srm_gui.study.paper import PAPER_ROWS
 from srm_gui.study.plan import Plan
 from srm_gui.study.problem import family_of
-from srm_gui.study.result import Result
+from srm_gui.study.result import Result, size_text
 from srm_gui.theory import bounds, planner
 
 SHORT_RULES = {
@@ -61,7 +61,7 @@ def stated_and_observed(outcome: Outcome) -> Figure:
 def minima(outcome: Outcome) -> Figure:
     x = np.arange(1.0, len(outcome.sizes) + 1)
     knob = capitalised(family_of(outcome.experiment.settings).knob)
-    axis = Axis(knob, (0.4, len(x) + 0.6), ticks=[f"{size:.4g}" for size in outcome.sizes])
+    axis = Axis(knob, (0.4, len(x) + 0.6), ticks=[size_text(size) for size in outcome.sizes])
     shares = {rule: np.bincount(ks - 1, minlength=len(x)) / len(outcome) for rule, ks in outcome.selected.items()}
     top = 1.1 * max(share.max() for share in shares.values())
     truth = Series("line", x, shares.pop("true"), "True best", 2, symbol="t1", size=4)
@@ -85,8 +85,9 @@ def costs(outcome: Outcome) -> Figure:
         Series("bars", x, middle, "Median", 0, size=0.6),
         Series("whiskers", x, low, "10% to 90% of repetitions", y2=high),
     ]
+    narrow = {"recommended": "Verdict", "rademacher": "Radem."}
     top = 1.1 * min(high.max(), max(3 * high.min(), 1.2 * middle.max())) or 0.01
-    axis = Axis("", (0.4, len(x) + 0.6), ticks=[SHORT_RULES[rule] for rule in rules])
+    axis = Axis("", (0.4, len(x) + 0.6), ticks=[narrow.get(rule, SHORT_RULES[rule]) for rule in rules])
     panel = Panel(axis, Axis("True risk above the best", (0, top), form="percent"), series)
     return Figure("costs", "What each rule cost in true risk", [panel], shape=0.45)
 

@@ -139,7 +139,12 @@ def _bars(values: Floats, ends: tuple[float, float] | None = None, name: str = "
     low, high = ends or (values.min(), values.max())
     if high - low <= 1e-12 * max(abs(low), abs(high)):
         low, high = low - (abs(low) or 1) / 2, high + (abs(high) or 1) / 2
-    counts, edges = np.histogram(values, int(np.clip(len(values) ** 0.5, 5, 40)), (low, high))
+    bins = int(np.clip(len(values) ** 0.5, 5, 40))
+    if ends is None and 0 < np.ptp(values) < 1e9 and (values % 1 == 0).all():  # as many whole numbers to each bin
+        step = np.ceil((high - low + 1) / max(bins, 15))
+        bins = int(np.ceil((high - low + 1) / step))
+        low, high = low - 0.5, low - 0.5 + bins * step
+    counts, edges = np.histogram(values, bins, (low, high))
     return Series(
         "bars", (edges[1:] + edges[:-1]) / 2, counts.astype(float), name, 0, size=0.92 * (edges[1] - edges[0])
     )
@@ -155,12 +160,13 @@ def confusion_counts(result: Result, k: int) -> Indices:
 def residuals(result: Result, k: int) -> Figure:
     target = result.fit.models.target
     if target.levels:
-        counts, ends = confusion_counts(result, k).T, np.array([0.5, len(target.levels) + 0.5])
+        counts, ends = confusion_counts(result, k).T[:, ::-1], np.array([0.5, len(target.levels) + 0.5])
         series = [Series("image", ends, ends, grid=counts, levels=(0, 1.6 * counts.max()), ink=0)]
         if len(counts) <= 12:
             x, y = np.indices(counts.shape).reshape(2, -1) + 1.0
             series.append(Series("labels", x, y, texts=[f"{count:,}" for count in counts.ravel()], size=0))
         across, up = (replace(_axis(target), label=f"{side} {target.name}") for side in ("Predicted", "Observed"))
+        up = replace(up, ticks=target.levels[::-1])  # the first class at the top, as in a table
         return Figure(
             "residuals",
             f"Confusion on the fitted rows, with {result.phrase(k)}",

@@ -51,11 +51,17 @@ def focus(curves: Sequence[Floats], *, log: bool = False) -> tuple[float, float]
     low = min(curve.min() for curve in finite)
     if log:
         return low / 1.3, 1.3 * min(max(curve.max() for curve in finite), 1e3 * max(c[0] for c in finite))
-    reach = max(max(3 * curve.min(), 1.5 * np.quantile(curve, 0.4)) for curve in finite) or np.inf
-    high = max(curve[curve <= reach].max() for curve in finite)
-    high = max(high, min(max(curve.max() for curve in finite), 1.15 * high))
+    high = max(curve[curve <= _reach(curve)].max() for curve in finite)
+    high = min(max(curve.max() for curve in finite), high + 0.25 * (high - low))
     margin = 0.07 * (high - low) or 0.1 * abs(high) or 1
     return low - margin, high + margin
+
+
+def _reach(curve: Floats) -> float:
+    """How high a curve can be followed without flattening the half of it that is near its minimum."""
+    least, usual = curve.min(), np.quantile(curve, 0.5)
+    by_shape = least + max(20 * (usual - least), 0.03 * least)
+    return float(min(by_shape, max(3 * least, 1.5 * usual))) if usual > 0 else np.inf
 
 
 def curve_series(
@@ -69,9 +75,8 @@ def curve_series(
             Series("points", x[best - 1 : best], values[best - 1 : best], "", look.ink, size=16, hollow=True)
         )
     if (off := values > top).any():
-        series.append(
-            Series("labels", x[off], np.full(off.sum(), top), ink=look.ink, texts=["↑"] * int(off.sum()))
-        )
+        texts = ["↑"] * int(off.sum())
+        series.append(Series("labels", x[off], np.full(off.sum(), top), ink=look.ink, texts=texts))
     return series
 
 
@@ -115,6 +120,7 @@ def _shading(result: Result, view: RiskView) -> list[Series]:
 def _risk_panel(result: Result, curves: dict[str, Floats], view: RiskView, *, main: bool) -> Panel:
     one, extras = result.conclusions.one, []
     low, high = focus(list(curves.values()), log=view.log)
+    low -= 0 if main else 0.2 * (high - low)  # room for the ring in a low strip
     x = np.arange(1.0, len(result.positions) + 1)
     if one and main and (view.densities or view.intervals):
         band = result.conclusions.holdout_band

@@ -31,13 +31,14 @@ class FigureDialog(QDialog):
         self.preview.setParent(stage)
 
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("&Export…", Role.AcceptRole).setDefault(True)
+        export = buttons.addButton("&Export…", Role.AcceptRole)
         buttons.addButton("&Keep the words only", Role.ActionRole).clicked.connect(self._keep_words)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         side = column(self.words, self.measures, None)
-        side.setMinimumWidth(17 * self.fontMetrics().height())
+        side.setMinimumWidth(23 * self.fontMetrics().height())
         column(row(side, stage), buttons, into=self, margin=10)
+        export.setDefault(True)
         self._refresh()
 
     def accept(self) -> None:

@@ -47,6 +47,6 @@ class PredictionsDialog(QDialog):
         message.note(" ".join(table.notes))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.save = buttons.addButton("&Save as CSV…", QDialogButtonBox.ButtonRole.ActionRole)
-        self.save.setDefault(True)
         buttons.rejected.connect(self.reject)
         column(Label(heading), self.grid, message, buttons, into=self, margin=10)
+        self.save.setDefault(True)

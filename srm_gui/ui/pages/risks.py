@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
 from srm_gui.report.plots import risks
 from srm_gui.ui.pages.page import NO_RESULT, Page
 from srm_gui.ui.pages.plot import Plot
-from srm_gui.ui.widgets.basics import Chooser, column, named, row
+from srm_gui.ui.widgets.basics import Chooser, column, named, outlined, row
 
 TOGGLES = {
     "densities": (
@@ -25,7 +25,9 @@ class RisksPage(Page):
     def build(self) -> None:
         self.plot = Plot(self.services, "Risk curves")
         self.view = Chooser("What to plot", self.update_page, {"risks": "Risks", "rules": "The other rules"})
-        self.toggles = {name: named(QCheckBox(label), label, text) for name, (label, text) in TOGGLES.items()}
+        self.toggles = {
+            name: named(outlined(QCheckBox(label)), label, text) for name, (label, text) in TOGGLES.items()
+        }
         self.curves_button, menu = QPushButton("Curves"), QMenu(self)
         self.curves_button.setMenu(menu)
         self.curves = {name: menu.addAction(look.name.rsplit(" ", 1)[0]) for name, look in risks.LOOKS.items()}

@@ -14,7 +14,7 @@ from srm_gui.study.options import options
 from srm_gui.study.settings import Settings
 from srm_gui.study.systems import Simulation
 from srm_gui.ui.services import Services
-from srm_gui.ui.widgets.basics import Label, button, column, named, row, tip, tool
+from srm_gui.ui.widgets.basics import Label, button, column, named, outlined, row, tip, tool
 from srm_gui.ui.widgets.form import Form
 
 NAME = Qt.ItemDataRole.UserRole
@@ -25,7 +25,7 @@ class InputList(QListWidget):
 
     def __init__(self, services: Services) -> None:
         super().__init__()
-        self.setAccessibleName("Inputs")
+        outlined(named(self, "Inputs"))
         self.setUniformItemSizes(True)
         self.workspace = services.workspace
         self.setToolTip(tip("Tick the inputs. Double-click one to use it alone; drag to change their order."))

@@ -34,6 +34,12 @@ def named(widget: W, name: str, help: str = "") -> W:
     return widget
 
 
+def outlined(widget: W) -> W:
+    """Fusion draws an empty tick box dark on dark."""
+    widget.setStyleSheet("::indicator:unchecked { border: 1px solid #8a93a0; border-radius: 2px; margin: 1px }")
+    return widget
+
+
 def tool(text: str, help: str = "") -> QToolButton:
     made = named(QToolButton(autoRaise=True), help or text, help)
     made.setText(text)

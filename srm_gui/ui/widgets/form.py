@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
 from srm_gui.errors import InputError
 from srm_gui.report.markup import markup
 from srm_gui.study.options import Choice, Flag, Mark, Option, Whole, options
-from srm_gui.ui.widgets.basics import Chooser, Message, tip
+from srm_gui.ui.widgets.basics import Chooser, Message, outlined, tip
 
 LABEL_WIDTH = "Neighbourhood Δ"
 UNSET = object()
@@ -84,7 +84,7 @@ class Form(QWidget):
 
         field: TextField | Chooser | QCheckBox
         if isinstance(kind, Flag) and declared.default is not None:
-            field = QCheckBox(declared.label)
+            field = outlined(QCheckBox(declared.label))
             field.clicked.connect(lambda checked: then(checked))
             self.rows.addRow(field)
         else:

@@ -161,7 +161,6 @@ class SheetGrid(Grid):
         self.sheet: Sheet | None = None
         self.most_rows, self._filling = most_rows, False
         self.verticalHeader().hide()
-        self.setShowGrid(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.horizontalHeader().setSectionsClickable(False)
         self.offer("&Save this table…", lambda: save(self.sheet) if self.sheet else None)
