@@ -95,7 +95,6 @@ def provenance(result: Result) -> Sheet:
         rows.append(("SHA-256 of the file", origin.checksum))
     applies = {
         "holdout": fit.scheme == "hold-out",
-        "folds": fit.scheme not in ("hold-out", "loo"),
         "stratify": bool(fit.models.target.levels),
     }
     for record in [fit.source] * isinstance(fit.source, Simulation) + [fit.settings]:

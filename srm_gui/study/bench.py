@@ -129,7 +129,7 @@ def learning_curve(
     table = source if isinstance(source, Table) else getattr(source, "table", None)
     most = min(int(0.8 * table.rows) if table else 4 * source.rows, 50_000)
     counts = np.unique(
-        np.geomspace(min(most, max(2 * settings.folds, 20, most // 32)), most, 6).round().astype(int)
+        np.geomspace(min(most, max(2 * (settings.folds or 0), 20, most // 32)), most, 6).round().astype(int)
     )
     outcomes, failure = [], InputError("There are too few rows for a learning curve.")
     for at, rows in enumerate(counts.tolist()):

@@ -100,10 +100,11 @@ def fit(source: Source, settings: Settings, progress: Progress = silent) -> Fit:
             calibration = None if settings.srm_only else calibrate(evidence)
             true_risk = _true_risk(source, models)
     basis_size = family.size if isinstance(family, PenalisedFamily) else None
+    folds = None if validation.scheme in ("loo", "hold-out", "given") else validation.folds
     return Fit(
         source=source,
         table=problem.table,
-        settings=replace(settings, sizes=tuple(np.sort(sizes)), basis_size=basis_size),
+        settings=replace(settings, sizes=tuple(np.sort(sizes)), basis_size=basis_size, folds=folds),
         used=problem.used,
         sizes=sizes,
         models=models,

@@ -10,7 +10,7 @@ from srm_gui.errors import InputError
 from srm_gui.learning import splits
 from srm_gui.learning.copies import find_copies
 from srm_gui.study.problem import Problem, listing
-from srm_gui.study.settings import SCHEMES, GivenSplits, Settings
+from srm_gui.study.settings import SCHEMES, USUAL_FOLDS, GivenSplits, Settings
 
 ASSUMPTIONS = {
     "k-fold": "The theorems assume independently drawn splits; the k-fold testing sets are disjoint instead.",
@@ -57,26 +57,30 @@ def validate(problem: Problem, scheme: str, stratify: bool) -> Validation:
             raise InputError(f"The time column “{settings.time}” must hold dates or numbers.")
         times = problem.column(settings.time).values if settings.time else np.arange(sample.rows)
         notes += [] if settings.time else ["No time column is set, so the rows' own order is taken as time."]
-        made = splits.forward(times, settings.folds)
-        return Validation(scheme, made, settings.folds, units, np.argsort(times, kind="stable"), notes)
+        made = splits.forward(times, settings.folds or max(2, min(USUAL_FOLDS, len(np.unique(times)) // 3)))
+        return Validation(scheme, made, len(made), units, np.argsort(times, kind="stable"), notes)
 
-    folds = 1 if scheme == "hold-out" else sample.rows if scheme == "loo" else settings.folds
+    folds = 1 if scheme == "hold-out" else sample.rows if scheme == "loo" else settings.folds or USUAL_FOLDS
     if units is None and not sample.unit_cube and (copies := find_copies(sample)) is not None:
         count = f"{sample.rows - copies.max() - 1:,} of the rows repeat an earlier row exactly"
         if scheme == "loo":
             units = copies
             notes.append(f"{count}. Leave-one-out trains on a row's copies, which flatters it; k-fold does not.")
-        elif copies.max() + 1 >= max(folds, 4):
+        elif copies.max() + 1 >= max(settings.folds or 0, 4):
             units = copies
             notes.append(f"{count}. Each stays on the same side of every split as its copies.")
     if scheme == "loo":
         return Validation(scheme, splits.leave_one_out(sample.rows), folds, units, None, notes)
 
-    available, noun = (sample.rows, "rows") if units is None else (units.max() + 1, "groups")
+    available, noun = (
+        (sample.rows, "rows")
+        if units is None
+        else (units.max() + 1, "groups" if settings.group else "distinct rows")
+    )
     if available < 2:
         raise InputError(f"“{settings.group}” has only one group, so no other is left to test on.")
-    if scheme == "grouped" and available < folds:
-        notes.append(f"There are only {available} groups, so each is one fold.")
+    if available < folds and (scheme == "grouped" or settings.folds is None):
+        notes.append(f"There are only {available} {noun}, so there are {available} folds.")
         folds = int(available)
     if folds > available:
         raise InputError(f"There are more folds ({folds:,}) than {noun} ({available:,}). Use fewer folds.")

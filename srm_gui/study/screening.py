@@ -10,6 +10,7 @@ from srm_gui.errors import InputError
 from srm_gui.study.table import Column, Table
 
 TARGET_NAME = re.compile(r"y|target|response|outcome|output|label|class|result", re.IGNORECASE)
+RESPONSE_NAME = re.compile(r"[yY]\d")
 KEY_NAME = re.compile(r"(.*[\W_])?(?i:id|uuid|row[\W_]?(names?|id|no|num(ber)?))\W*|.*[a-z](Id|ID)")
 COUNTER_NAME = re.compile(
     r"(.*[\W_])?(no|nr|lp|num|number|index|idx|row|obs|case|record|sample|serial|key|code)\W*|#|unnamed.*", re.I
@@ -54,7 +55,9 @@ def default_inputs(
     """The columns to use, and for each of the others the reason why not."""
     free = [c for c in table.columns if c is not target and c.name not in taken]
     reasons = {c.name: why for c in free if (why := unfit(c) or ("a date" if c.kind == "date" else None))}
-    inputs = [c for c in free if c.name not in reasons]
+    if RESPONSE_NAME.fullmatch(target.name):
+        reasons |= {c.name: "another response" for c in free if RESPONSE_NAME.fullmatch(c.name)}
+    inputs = [c for c in free if c.name not in reasons] or [c for c in free if "response" in reasons[c.name]]
     # With nothing else, a date or a counter is the axis that the user means.
     inputs = inputs or [c for c in free if reasons[c.name] == "a date"][:1]
     inputs = inputs or [c for c in free if reasons[c.name] == "row numbers"][:1]

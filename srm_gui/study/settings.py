@@ -20,6 +20,7 @@ SCHEMES = {
 TASKS = {"regression": "Regression", "classification": "Classification"}
 CAPACITIES = {"vc": "VC bound (19)", "growth": "Exact sum (18)", "finite": "Finite class", "own": "Own ln N"}
 BASES = {name: family.label for name, family in FAMILIES.items() if isinstance(family, SmoothFamily)}
+USUAL_FOLDS = 10
 SEED = Whole(0, 2**63 - 1)
 
 
@@ -58,7 +59,8 @@ class Settings(Checked):
     cv: str | GivenSplits | None = option(
         None, "Scheme", Choice(SCHEMES, GivenSplits),
         "How rows are parted for testing. k-fold shuffles them; Monte Carlo is the paper's independent splits.")
-    folds: int = option(10, "Folds n", Whole(2, limits.REFITS.most), "The number of testing sets.")
+    folds: int | None = option(
+        None, "Folds n", Whole(2, limits.REFITS.most), "The number of testing sets: 10, if the data allow.")
     repeats: int = option(
         1, "Repeats", Whole(1, limits.REFITS.most), "How often the folds are drawn again and averaged.")
     holdout: float = option(0.25, "Held-out share", Real(1), "The share of rows that hold-out tests on.")

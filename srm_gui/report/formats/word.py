@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import docx
+from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.shared import Mm, Pt, RGBColor
@@ -28,6 +29,8 @@ def render(blocks: Sequence[Block]) -> bytes:
     styles["Normal"].font.name, styles["Normal"].font.size, styles["Title"].font.size = "Calibri", Pt(10), Pt(20)
     styles["Quote"].font.italic, styles["Quote"].font.color.rgb = False, RGBColor(0x57, 0x60, 0x6A)
     styles["Quote"].paragraph_format.space_before = Pt(4)
+    styles.add_style("Table text", WD_STYLE_TYPE.PARAGRAPH).font.size = Pt(8)
+    styles["Table text"].font.name = "Calibri"
     for block in blocks:
         if isinstance(block, Figure):
             document.add_picture(io.BytesIO(pictures.png(block, block.size())), width=Mm(WIDTH))
@@ -55,18 +58,24 @@ def _write(paragraph: Any, text: str, *, bold: bool = False) -> None:
 def _table(document: Any, sheet: Sheet) -> None:
     _write(document.add_paragraph(style="Heading 3"), sheet.title)
     rows = [[field.name for field in sheet.fields], *sheet.texts()]
-    lengths = [min(max(map(len, column)), 45) + 3 for column in zip(*rows, strict=True)]
-    table = document.add_table(0, len(lengths), "Light List Accent 1")
+    numeric = [not sheet.is_text(at) for at in range(len(sheet.fields))]
+    # In mm. Numbers must never wrap, so the columns of text give way.
+    widths = [4 + 1.75 * min(max(map(len, column)), 70) for column in zip(*rows, strict=True)]
+    while sum(widths) > WIDTH:
+        widest = max(range(len(widths)), key=lambda at: widths[at] + 100 * (not numeric[at] and widths[at] > 25))
+        widths[widest] -= 1
+    table = document.add_table(0, len(widths), "Light List Accent 1")
     table.autofit = False
-    for column, length in zip(table.columns, lengths, strict=True):
-        column.width = Mm(length * min(2.1, WIDTH / sum(lengths)))
-    numeric = [not sheet.is_text(at) for at in range(len(lengths))]
+    for column, width in zip(table.columns, widths, strict=True):
+        column.width = Mm(width)
+    style = document.styles["Table text"].style_id
     for at, texts in enumerate(rows):
         row = table.add_row()
         if not at:  # repeat the header on each page
             row._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
         for cell, text, right in zip(row.cells, texts, numeric, strict=True):
             paragraph = cell.paragraphs[0]
+            paragraph._p.style = style  # by name, each cell would search all styles
             _write(paragraph, text, bold=at - 1 == sheet.marked)
             if right:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT

@@ -59,8 +59,8 @@ def focus(curves: Sequence[Floats], *, log: bool = False) -> tuple[float, float]
 
 def _reach(curve: Floats) -> float:
     """How high a curve can be followed without flattening the half of it that is near its minimum."""
-    least, usual = curve.min(), np.quantile(curve, 0.5)
-    by_shape = least + max(20 * (usual - least), 0.03 * least)
+    least, usual, most = np.quantile(curve, [0, 0.5, 0.75])
+    by_shape = max(least + 20 * (usual - least), 1.03 * least, most)
     return float(min(by_shape, max(3 * least, 1.5 * usual))) if usual > 0 else np.inf
 
 
