@@ -17,14 +17,14 @@ from srm_gui.learning.sample import decide
 from srm_gui.work import one_blas_thread
 from tests.calibration import problems, training
 
-ROUNDS, ROUND = range(8, 100), 500  # the first rounds are kept for choosing between designs
-BOUNDED = 100  # from this round on, the inputs have no long tails
+ROUND = 500  # problems
+UNBOUNDED, BOUNDED = range(8, 72), range(100, 132)  # rounds; the first eight are kept for comparing designs
 NETWORKS, EPOCHS = 3, 16
 
 
 def solved(number):
     """The evidence and the true risks of one random problem, unless the analysis refuses it."""
-    case = problems.draw(np.random.default_rng([7, number]), bounded=number >= BOUNDED * ROUND)
+    case = problems.draw(np.random.default_rng([7, number]), bounded=number // ROUND in BOUNDED)
     with mock.patch("srm_gui.study.fit.calibrate", return_value=None) as spy:
         try:
             result = srm_gui.analyze(case.x, case.y, **case.settings)
@@ -73,7 +73,7 @@ def lessons(rng, evidence, risk):
 def main():
     found = []
     with one_blas_thread():
-        for turn in ROUNDS:
+        for turn in (*UNBOUNDED, *BOUNDED):
             rng = np.random.default_rng(turn)
             for problem in filter(None, map(solved, range(turn * ROUND, (turn + 1) * ROUND))):
                 found += lessons(rng, *problem)
