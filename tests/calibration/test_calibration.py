@@ -53,7 +53,7 @@ def test_estimators(estimator):
         {"cv": "hold-out"},
         {"cv": "forward"},
         {"group": np.arange(400) // 5},
-        {"cv": [(np.arange(300), np.array([399]))]},
+        {"cv": [(np.arange(300), np.arange(350, 400))]},
         {"clip": (-3, 3)},
     ],
 )
@@ -116,6 +116,11 @@ def test_identical_positions_share_equally_and_the_simpler_is_recommended():
     found = calibrated(x[:, [0, 1, 2, 2, 2]], y)
     assert found.p_best[3] == found.p_best[4] == found.p_best[5] > 0.1
     assert found.recommended == 3
+
+
+def test_one_testing_row_is_enough_for_an_answer():
+    found = calibrated(*linear(400), cv=[(np.arange(300), np.array([399]))])
+    assert found.p_best[3:].sum() > 0.7
 
 
 def test_one_position_is_certain():
