@@ -1,17 +1,19 @@
 """The Python door: arrays and DataFrames in, results out."""
 
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from srm_gui.errors import InputError
+from srm_gui.files.reading import read
 from srm_gui.learning.families.estimator import Estimator
 from srm_gui.learning.family import Family
 from srm_gui.study import bench, comparison
 from srm_gui.study.bench import LearningCurve
 from srm_gui.study.experiment import Experiment, Outcome
 from srm_gui.study.fit import Source
-from srm_gui.study.frames import to_column, to_columns, to_frame
+from srm_gui.study.frames import named, to_column, to_columns, to_frame
 from srm_gui.study.options import options
 from srm_gui.study.result import Result, analyse
 from srm_gui.study.settings import GivenSplits, Settings
@@ -66,8 +68,6 @@ def read_table(path: str | PathLike[str], **choices: Any) -> "pd.DataFrame":
 
     What was left out or assumed is in the DataFrame's `attrs["notes"]`.
     """
-    from srm_gui.files.reading import read
-
     if isinstance(choices.get("kinds"), dict):
         choices["kinds"] = tuple(choices["kinds"].items())
     return to_frame(read(Path(path), ReadOptions(**choices)).table)
@@ -78,9 +78,9 @@ def _pose(X: Any, y: Any, given: dict[str, Any]) -> tuple[Source, Settings]:
     if "groups" in given:  # scikit-learn's name for it
         given["group"] = given.pop("groups")
     if not isinstance(given.get("family"), str | Family | None):
-        parameter, descending = given.pop("parameter", None), given.pop("descending", False)
+        parameter, descending = given.pop("parameter", None), given.pop("descending", None)
         given["family"] = Estimator(given["family"], parameter, descending=descending)
-    if isinstance(cv := given.get("cv"), int):
+    if isinstance(cv := given.get("cv"), Integral):
         given |= {"cv": "k-fold", "folds": cv}
     elif not isinstance(cv, str | None):
         given["cv"] = GivenSplits(cv if hasattr(cv, "split") else list(cv))
@@ -96,14 +96,19 @@ def _table(X: Any, y: Any, given: dict[str, Any]) -> Table:
     columns = to_columns(X)
     if not columns:
         raise InputError("X has no columns.")
-    if not hasattr(X, "columns") or (given.get("family") == "columns" and given.get("sizes") is not None):
+    if not named(X) or (given.get("family") == "columns" and given.get("sizes") is not None):
         # An array has no names to judge by, and these sizes count the columns as they stand.
         roles = [value for value in (y, *map(given.get, ("target", "group", "time"))) if isinstance(value, str)]
         given.setdefault("inputs", [column.name for column in columns if column.name not in roles])
     if y is None and "target" not in given:
         raise InputError("Give y: the values to predict, or the name of their column in X.")
-    if getattr(getattr(y, "dtype", None), "name", "") == "category" and y.dtype.categories.dtype.kind in "fiub":
-        y = y.astype(float)  # so that predictions come back as the same numbers
+    held = X[y] if isinstance(y, str) and named(X) and y in X else y
+    if (
+        getattr(getattr(held, "dtype", None), "name", "") == "category"
+        and held.dtype.categories.dtype.kind in "fiub"
+    ):
+        columns = [column for column in columns if held is y or column.name != y]
+        y = held.astype(float)  # so that predictions come back as the same numbers
         given.setdefault("task", "classification")
     for role, values in {"target": y, "group": given.get("group"), "time": given.get("time")}.items():
         if values is not None and not isinstance(values, str):

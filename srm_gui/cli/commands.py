@@ -9,6 +9,8 @@ from typing import Any, get_args
 
 from srm_gui.errors import InputError
 from srm_gui.files import projects, spreadsheets, writing
+from srm_gui.files.new_rows import choices_for
+from srm_gui.files.reading import describe, read
 from srm_gui.report import document, export, sheets, trials
 from srm_gui.report.content import Sheet, Size, Text
 from srm_gui.report.plain import plain_text, printable
@@ -18,7 +20,7 @@ from srm_gui.study.options import Numbers, Option, options
 from srm_gui.study.plan import Plan
 from srm_gui.study.population import Subsample
 from srm_gui.study.project import Project
-from srm_gui.study.result import analyse
+from srm_gui.study.result import Result, analyse
 from srm_gui.study.settings import Settings
 from srm_gui.study.systems import Simulation
 from srm_gui.study.table import Kind, ReadOptions, Table
@@ -84,8 +86,6 @@ def curve(arguments: Namespace, progress: Progress) -> str:
 
 def inspect(arguments: Namespace, progress: Progress) -> str:
     """Show how a file is read."""
-    from srm_gui.files.reading import describe
-
     table = _read(arguments, progress)
     said: list[Text | Sheet] = [
         Text(f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns."),
@@ -100,7 +100,7 @@ def predict(arguments: Namespace, progress: Progress) -> str:
     if result is None:
         raise InputError(f"{arguments.project.name} holds no fitted model. Run its analysis, and save it again.")
     k = result.recommended if arguments.k is None else arguments.k
-    table = sheets.predictions(result, k, _read(arguments, progress))
+    table = sheets.predictions(result, k, _read(arguments, progress, result))
     for note in table.notes:
         print(f"srm: {printable(note)}", file=sys.stderr)
     return spreadsheets.delimited(spreadsheets.table_rows(table))
@@ -121,13 +121,14 @@ def _given(arguments: Namespace, record: type) -> dict[str, Any]:
     return {name: options(record)[name].clean(value) for name, value in values.items() if value is not None}
 
 
-def _read(arguments: Namespace, progress: Progress) -> Table:
-    from srm_gui.files.reading import read
-
+def _read(arguments: Namespace, progress: Progress, model: Result | None = None) -> Table:
     kinds = tuple((name, kind) for name, _, kind in (text.rpartition("=") for text in arguments.kind))
     if any(kind not in get_args(Kind) for _, kind in kinds):
         raise InputError(f"--kind takes NAME=KIND, where KIND is one of {', '.join(get_args(Kind))}.")
-    return read(arguments.file, ReadOptions(**_given(arguments, ReadOptions), kinds=kinds), progress).table
+    choices = ReadOptions(**_given(arguments, ReadOptions), kinds=kinds)
+    if model:
+        choices = choices_for(model, arguments.file, choices, progress)
+    return read(arguments.file, choices, progress).table
 
 
 def _open(arguments: Namespace, progress: Progress) -> Project:

@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from srm_gui.report.content import excess, percent
+from srm_gui.study.encoding import DAY
 from srm_gui.study.extension import extended_sizes
 from srm_gui.study.problem import listing
 from srm_gui.study.result import Result
@@ -50,7 +51,7 @@ def verdict(result: Result) -> Verdict:
     k, fit = result.recommended, result.fit
     mean_alone = fit.family.whole_sizes and fit.sizes[k - 1] == 0
     constant = "the commonest class" if fit.models.target.levels else "the mean"
-    headline = f"Use {constant} alone: the inputs do not help." if mean_alone else f"Use {result.phrase(k)}."
+    headline = f"Use {constant} alone." if mean_alone else f"Use {result.phrase(k)}."
     edge = "The choice is at an end of the structure, so a better size may lie beyond it."
     return Verdict(headline, *_calibrated(result), *_theorems(result), edge if extended_sizes(result) else "")
 
@@ -65,9 +66,11 @@ def _calibrated(result: Result) -> tuple[str, str]:
             f"Its true risk is at most {bound:.4g}, {_confidence(result)}. Nothing was cross-validated.",
         )
     risk = fit.fold_risks[:, k - 1].mean()
-    error = (
-        f"{risk:.1%} of new rows misclassified" if fit.models.target.levels else f"errors of about {risk**0.5:.3g}"
-    )
+    error = f"errors of about {risk**0.5:.3g}"
+    if fit.models.target.levels:
+        error = f"{risk:.1%} of new rows misclassified"
+    elif fit.models.target.kind == "date":
+        error = f"errors of about {risk**0.5 / DAY:.3g} days"
     if count == 1:
         return f"It is the only size tried for predicting {subject(result)}.", f"Expect {error}."
     certainty = f"For predicting {subject(result)}, it is the best of the {count} sizes tried with probability "
@@ -102,8 +105,8 @@ def _theorems(result: Result) -> tuple[list[tuple[str, str, str]], str]:
         )
         lines.append(("Theorem 2", percent(around[: delta + 1][-1]), f"that the best is {near} that choice"))
         difference = (
-            "The theorems allow for worst-case noise, so they are conservative and spread wide; "
-            "the calibrated figure above goes by the noise in these data."
+            "The two kinds of figure differ because the theorems allow for worst-case noise, "
+            "while the calibrated ones above go by the noise in these data."
         )
         return lines, difference
     if (around := result.neighbourhoods(result.selected["srm"], "scenario_2")) is not None:

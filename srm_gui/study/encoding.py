@@ -15,6 +15,15 @@ from srm_gui.work import blocks, spread
 DAY = 86_400
 
 
+def _gist(label: str) -> str | float:
+    """What stays the same however a level is typed: “North ” and “north”, or “2.0” and “2”."""
+    label = label.strip().casefold()
+    try:
+        return float({"true": "1", "false": "0"}.get(label, label))
+    except ValueError:
+        return label
+
+
 @dataclass(frozen=True)
 class Variable:
     """A column as the models saw it: its range, or the levels that occurred."""
@@ -40,10 +49,10 @@ class Variable:
             if column.kind != self.kind and column.missing < len(column.values):
                 raise InputError(f"“{self.name}” must hold {self.kind}s, as it did when the model was fitted.")
             return column.values
-        known = {level.strip().casefold(): at for at, level in enumerate(self.levels)}
+        known = {_gist(level): at for at, level in enumerate(self.levels)}
         exact = {level: at for at, level in enumerate(self.levels)}
         values, inverse = np.unique(column.values, return_inverse=True)
-        found = [exact.get(text, known.get(text.strip().casefold(), -1)) for text in map(column.text, values)]
+        found = [exact.get(text, known.get(_gist(text), -1)) for text in map(column.text, values)]
         return np.asarray(np.where(np.isnan(values), np.nan, found)[inverse])
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from srm_gui import limits
 from srm_gui.arrays import Floats, Indices
 from srm_gui.errors import InputError
+from srm_gui.study.fit import prepare
 from srm_gui.study.paper import PAPER_ROWS
 from srm_gui.study.population import Subsample
 from srm_gui.study.problem import choose_columns
@@ -54,10 +55,11 @@ class Experiment:
     ) -> "Experiment":
         """On samples of `rows` from a system, or from a table, by default a third of it."""
         if isinstance(source, Table):
-            settings = choose_columns(source, settings)[0]
+            settled = prepare(source, settings)[0].settings  # the family that suits the whole table
+            settings = replace(choose_columns(source, settings)[0], family=settled.family, task=settled.task)
             roles = {settings.target, settings.group, settings.time, *(settings.inputs or ())}
             table = replace(source, columns=tuple(c for c in source.columns if c.name in roles))
-            rows = rows or min(source.rows // 3, 2000)
+            rows = rows or min(max(source.rows // 3, 4), 2000)
             source = Subsample(table, rows, settings.seed, 0, settings.group, settings.time)
         return cls(replace(source, rows=rows or source.rows), replace(settings, srm_only=False), repetitions)
 

@@ -9,7 +9,7 @@ from srm_gui.errors import InputError
 from srm_gui.learning.calibration import Calibration, Evidence, calibrate
 from srm_gui.learning.family import Family
 from srm_gui.learning.linear.penalised import PenalisedFamily
-from srm_gui.learning.walk import walk
+from srm_gui.learning.walk import Walk, walk
 from srm_gui.study.models import Models
 from srm_gui.study.population import Subsample
 from srm_gui.study.problem import Problem, family_of, on_basis, pose
@@ -67,10 +67,10 @@ def prepare(source: Source, settings: Settings) -> tuple[Problem, Validation]:
     if paper:
         clip = (-1, 1) if settings.clip is None else settings.clip
         settings = replace(settings, family=settings.family or ("ridge" if settings.basis else "rbf"), clip=clip)
-    scheme = scheme_of(settings, "monte-carlo" if paper else "k-fold")
     stratify = not simulated if settings.stratify is None else settings.stratify
-    settings = replace(settings, cv=settings.cv or scheme, stratify=stratify)
-    problem = pose(table, settings, unit_cube=simulated)
+    problem = pose(table, replace(settings, stratify=stratify), unit_cube=simulated)
+    scheme = scheme_of(problem.settings, "monte-carlo" if paper else "k-fold")
+    problem = replace(problem, settings=replace(problem.settings, cv=settings.cv or scheme))
     return problem, validate(problem, scheme, stratify)
 
 
@@ -117,9 +117,23 @@ def fit(source: Source, settings: Settings, progress: Progress = silent) -> Fit:
         true_risk=true_risk,
         calibration=calibration,
         rounding=rounding,
-        data_notes=(*problem.table.notes, *problem.notes),
+        data_notes=(*problem.table.notes, *problem.notes, *_outlier(problem, walked)),
         method_notes=(*validation.notes, *walked.notes),
     )
+
+
+def _outlier(problem: Problem, walked: Walk) -> list[str]:
+    """Name the row, if there is one, without which a far better model would be found."""
+    probe, sample = walked.probe, problem.sample
+    tested = ~np.isnan(probe.held_out).any(axis=(1, 2))
+    if sample.classes or tested.sum() < 20:
+        return []
+    errors = np.minimum(np.abs(probe.held_out[tested, :, 0] - sample.y[probe.rows[tested], None]), 1e100) ** 2
+    without = np.sort(errors, axis=0)[:-1].mean(axis=0)
+    if without.min() >= 0.5 * errors.mean(axis=0).min() or errors.mean(axis=0).min() < 1e-12 * sample.y.var():
+        return []
+    row = np.flatnonzero(problem.used)[probe.rows[tested][errors[:, without.argmin()].argmax()]] + 1
+    return [f"Row {row:,} of the data alone makes most of the error, and may sway the choice. Check its values."]
 
 
 def _true_risk(source: Source, models: Models) -> Floats | None:

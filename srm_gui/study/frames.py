@@ -1,6 +1,6 @@
 """Between tables and what Python users hold: arrays and pandas DataFrames."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def to_column(name: str, data: Any) -> Column:
     if not hasattr(data, "iloc"):
-        data = np.asarray(data)
+        data = data if hasattr(data, "categories") else np.atleast_1d(data)
         if data.ndim == 2 and data.shape[1] == 1:
             data = data[:, 0]
     elif data.ndim == 2 and data.shape[1] == 1:
@@ -34,6 +34,10 @@ def _other_column(name: str, data: Any) -> Column:
     import pandas as pd
 
     series = pd.Series(data).infer_objects()
+    if isinstance(series.dtype, pd.PeriodDtype):
+        series = series.dt.to_timestamp()
+    if series.dtype == object and pd.api.types.infer_dtype(series) in ("date", "datetime"):
+        series = pd.to_datetime(series, utc=True)
     if series.dtype.kind == "M":
         moments = pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")
         return Column(name, "date", moments.dt.total_seconds().to_numpy(float, na_value=np.nan))
@@ -46,6 +50,10 @@ def _other_column(name: str, data: Any) -> Column:
     codes, labels = pd.factorize(series, sort=True)
     declared = isinstance(series.dtype, pd.CategoricalDtype)
     kind: Kind = "category" if declared else kind_of_labels(len(labels), int((codes >= 0).sum()))
+    if kind == "text":  # numbers that a stray word, or their source, has turned into strings
+        numbers = pd.to_numeric(series, errors="coerce").to_numpy(float, na_value=np.nan, copy=True)
+        if np.isfinite(numbers).sum() >= 0.8 * (codes >= 0).sum():
+            return Column(name, "number", _finite(numbers))
     return Column(name, kind, np.where(codes < 0, np.nan, codes), tuple(map(str, labels)))
 
 
@@ -57,15 +65,27 @@ def _finite(values: Any) -> Any:
     return values
 
 
+def named(data: Any) -> bool:
+    """Whether its columns have names of their own."""
+    return hasattr(data, "columns") or isinstance(data, Mapping)
+
+
 def to_columns(data: Any, names: Sequence[str] | None = None) -> list[Column]:
     """The columns of a DataFrame, or of an array, whose columns get `names` or x1, x2, …"""
-    if hasattr(data, "columns"):
-        found = [str(name) for name in data.columns]
+    if named(data):
+        keys = list(getattr(data, "columns", data))
+        found = [str(key) for key in keys]
         if len(set(found)) < len(found):
             raise InputError("Two columns of X have the same name. Rename one.")
-        return [to_column(name, data[key]) for name, key in zip(found, data.columns, strict=True)]
+        columns = [to_column(name, data[key]) for name, key in zip(found, keys, strict=True)]
+        if len({len(column.values) for column in columns}) > 1:
+            raise InputError("The columns of X differ in length.")
+        return columns
+    if hasattr(data, "toarray"):
+        limits.CELLS.check(data.shape[0] * data.shape[1], "X")
+        data = data.toarray()
     try:
-        array = np.asarray(data)
+        array = np.atleast_1d(data)
     except ValueError:
         raise InputError("The rows of X differ in length.") from None
     if array.dtype.kind == "U" and not isinstance(data, np.ndarray):

@@ -21,6 +21,8 @@ class Subsample:
     time: str | None = None  # a run of rows is drawn, and the rest are its future
 
     def __post_init__(self) -> None:
+        if self.table.rows < 8:
+            raise InputError(f"With {self.table.rows} rows, the table is too small to draw subsamples from.")
         if not 4 <= self.rows <= 0.9 * self.table.rows:
             raise InputError(
                 f"A subsample of this table must have 4 to {int(0.9 * self.table.rows):,} rows, not "

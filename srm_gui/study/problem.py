@@ -59,6 +59,8 @@ def choose_columns(table: Table, settings: Settings) -> tuple[Settings, dict[str
     group, time = (name and table[name].name for name in (settings.group, settings.time))
     chosen = None if settings.inputs is None else list(dict.fromkeys(table[n].name for n in settings.inputs))
     target = table[settings.target or screening.default_target(table, [group, time, *(chosen or ())])]
+    if not (group or time or settings.cv):
+        group = screening.default_group(table, [target.name, *(chosen or ())])
     left_out: dict[str, str] = {}
     if chosen is None:
         inputs, left_out = screening.default_inputs(table, target, [group, time])
@@ -68,7 +70,7 @@ def choose_columns(table: Table, settings: Settings) -> tuple[Settings, dict[str
 
 def pose(table: Table, settings: Settings, *, unit_cube: bool = False) -> Problem:
     limits.ROWS.check(table.rows, "The table")
-    settings, left_out = choose_columns(table, settings)
+    asked, (settings, left_out) = settings, choose_columns(table, settings)
     assert settings.target is not None and settings.inputs is not None
     if settings.target in (*settings.inputs, settings.group, settings.time):
         raise InputError(f"“{settings.target}” is the target, so it cannot have another role too.")
@@ -88,6 +90,8 @@ def pose(table: Table, settings: Settings, *, unit_cube: bool = False) -> Proble
     x, y = encoding.matrix(encoding.read(inputs)), outcome.read(target)
     y = y.astype(np.intp) if outcome.levels else y
     sample = Sample(x, y, len(outcome.levels), encoding.source, encoding.indicator, unit_cube, settings.seed)
+    if settings.group and not asked.group:
+        notes.append(f"Rows with the same “{settings.group}” are kept together. Choose a scheme to undo that.")
     if left_out:
         notes.append(f"Not used as inputs: {listing([f'{n} ({why})' for n, why in left_out.items()])}.")
     for column, _ in screening.giveaways(inputs, target):

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from srm_gui.arrays import Floats
+from srm_gui.arrays import Floats, Mask
 from srm_gui.study.conclusions import Conclusions, conclude
 from srm_gui.study.fit import Fit, Source, fit
-from srm_gui.study.frames import to_columns
+from srm_gui.study.frames import named, to_columns
 from srm_gui.study.settings import Settings
 from srm_gui.study.table import Table
 from srm_gui.theory import minimum
@@ -75,14 +75,30 @@ class Result:
         A DataFrame's columns are matched by name, and an array's by order.
         """
         models = self.fit.models
+        column = models.column(models.predict(self._inputs(X), self.recommended if k is None else k))
+        if column.labelled:
+            return np.array([*column.labels, None], dtype=object)[np.nan_to_num(column.values, nan=-1).astype(int)]
+        return (column.values * 1e6).astype("datetime64[us]") if column.kind == "date" else column.values
+
+    def extrapolated(self, X: Any) -> Mask:
+        """The rows with an input outside its fitted range, or with a level that never occurred."""
+        return self.fit.models.encoding.outside(self._inputs(X))
+
+    def _inputs(self, X: Any) -> list[Floats]:
+        models = self.fit.models
         names = [variable.name for variable in models.encoding.inputs]
-        if not hasattr(X, "columns") and np.ndim(X) == 2 and np.shape(X)[1] != len(names):
-            names = [name for name in self.fit.table.names if name != models.target.name]  # laid out as X was
-        table = Table("X", tuple(to_columns(X, names)))
-        column = models.column(models.predict(models.read(table), self.recommended if k is None else k))
-        if not column.labelled:
-            return column.values
-        return np.array([*column.labels, None], dtype=object)[np.nan_to_num(column.values, nan=-1).astype(int)]
+        if hasattr(X, "to_dict") and not named(X) and set(names) <= set(map(str, X.index)):
+            X = X.to_dict()  # one row of a DataFrame
+        if named(X):
+            columns = to_columns(X)
+            nameless = names == [f"x{at + 1}" for at in range(len(columns))]  # it was fitted to an array
+            if nameless and not {column.name.casefold() for column in columns} & set(names):
+                return models.encoding.read(columns)
+        else:
+            if np.ndim(X) == 2 and np.shape(X)[1] != len(names):  # laid out as the data were
+                names = [name for name in self.fit.table.names if name != models.target.name]
+            columns = to_columns(X, names)
+        return models.read(Table("X", tuple(columns)))
 
     def to_dict(self) -> dict[str, Any]:
         """What `srm analyze --json` prints."""

@@ -33,4 +33,6 @@ def assign(settings: Settings, settled: Settings, name: str, role: str) -> Setti
 def release(settings: Settings, role: str) -> Settings:
     if role == "target":
         return replace(settings, target=None, task=None)
-    return replace(settings, group=None, cv=None) if role == "group" else replace(settings, time=None, cv=None)
+    if role == "group":  # with no scheme named, a repeating identifier would become the group again
+        return replace(settings, group=None, cv=None if settings.time else "k-fold")
+    return replace(settings, time=None, cv=None)

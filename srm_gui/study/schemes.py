@@ -120,10 +120,16 @@ def _by_arrival(values: Indices) -> Indices:
 
 
 def _pairs(given: GivenSplits, problem: Problem, units: Indices | None) -> list[tuple[Indices, Indices]]:
-    if not hasattr(given.splitter, "split"):
-        return list(given.splitter)
+    splitter = given.splitter
+    if not hasattr(splitter, "split"):
+        return list(splitter)
+    if hasattr(splitter, "test_fold"):  # a predefined split counts every row, complete or not
+        return list(splitter.split())
     rows, groups = np.flatnonzero(problem.used), () if units is None else (units,)
-    return [(rows[a], rows[b]) for a, b in given.splitter.split(problem.sample.x, problem.sample.y, *groups)]
+    try:
+        return [(rows[a], rows[b]) for a, b in splitter.split(problem.sample.x, problem.sample.y, *groups)]
+    except ValueError as error:
+        raise InputError(f"{type(splitter).__name__} cannot split these rows: {error}") from None
 
 
 def _rare_classes(problem: Problem, least: int) -> list[str]:

@@ -15,7 +15,12 @@ KEY_NAME = re.compile(r"(.*[\W_])?(?i:id|uuid|row[\W_]?(names?|id|no|num(ber)?))
 COUNTER_NAME = re.compile(
     r"(.*[\W_])?(no|nr|lp|num|number|index|idx|row|obs|case|record|sample|serial|key|code)\W*|#|unnamed.*", re.I
 )
-QUANTITY_NAME = re.compile(r"[xt]\d*|(time|day|week|month|hour|minute|age|dose|step|cycle|temp|conc).*", re.I)
+QUANTITY_NAME = re.compile(
+    r"[a-z]\d*|.*[(\[].+[)\]]|(time|year|day|week|month|hour|minute|second|age|dose|step|cycle|temp|conc|depth|"
+    r"height|length|dist|pos|level|size|count|freq|angle|load).*",
+    re.IGNORECASE,
+)
+SUBJECT_NAME = re.compile(r"subject|patient|participant|animal|donor", re.IGNORECASE)
 
 
 def unfit(column: Column) -> str | None:
@@ -30,9 +35,23 @@ def unfit(column: Column) -> str | None:
     whole = column.kind != "date" and (values[:20] % 1 == 0).all() and (values % 1 == 0).all()
     if whole and KEY_NAME.fullmatch(column.name):
         return "an identifier"
-    counts = values.min() in (0, 1) and np.ptp(values) == len(values) - 1 if whole else False
-    numbers = (counts and not QUANTITY_NAME.fullmatch(column.name)) or COUNTER_NAME.fullmatch(column.name)
-    return "row numbers" if whole and numbers and len(np.unique(values)) == len(values) > 3 else None
+    if not whole or len(values) <= 3:
+        return None
+    counts = (
+        values.min() in (0, 1) and np.ptp(values) == len(values) - 1 and not QUANTITY_NAME.fullmatch(column.name)
+    )
+    serial = COUNTER_NAME.fullmatch(column.name) and np.median(np.diff(np.sort(values))) <= 2
+    return "row numbers" if (counts or serial) and len(np.unique(values)) == len(values) else None
+
+
+def default_group(table: Table, taken: Sequence[str | None]) -> str | None:
+    """An identifier that repeats: its rows are one subject's, and a split between them would leak."""
+    for column in table.columns:
+        if column.name not in taken and (KEY_NAME.fullmatch(column.name) or SUBJECT_NAME.fullmatch(column.name)):
+            whole = column.kind != "date" and not column.missing and not (column.values % 1).any()
+            if whole and 5 <= len(np.unique(column.values)) <= 0.8 * table.rows:
+                return column.name
+    return None
 
 
 def default_target(table: Table, taken: Sequence[str | None] = ()) -> str:
@@ -109,9 +128,10 @@ def _gives_away(column: Column, target: Column, rows: Floats) -> bool | None:
     words = [set(re.findall(r"[^\W\d_]{3,}", c.name.casefold())) for c in (column, target)]
     named_alike = bool(words[1]) and all(word in column.name.casefold() for word in words[1])
     named_alike |= bool(words[0]) and all(word in target.name.casefold() for word in words[0])
-    forms = [[v, np.log(v)] if v.min() > 0 else [v] for v in (x, y)]
-    exact = max(_likeness(a, b) for a in forms[0] for b in forms[1])
-    return exact > (1 - 1e-4 if named_alike else 1 - 1e-10)
+    logs = [_likeness(np.log(a), b) for a, b in ((x, y), (y, x)) if a.min() > 0]
+    # A derived column may have been rounded, but only its name tells it from a very exact instrument.
+    slack, log_slack = (1e-7, 1e-4) if named_alike else (1e-10, 1e-10)
+    return _likeness(x, y) > 1 - slack or (max(logs, default=0) > max(1 - log_slack, _likeness(x, y)))
 
 
 def _likeness(a: Floats, b: Floats) -> float:

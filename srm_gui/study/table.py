@@ -90,7 +90,8 @@ class Origin:
 
     path: str
     checksum: str  # SHA-256 of the file's bytes
-    options: ReadOptions = field(default_factory=ReadOptions)
+    options: ReadOptions = field(default_factory=ReadOptions)  # as the user chose them
+    understood: ReadOptions = field(default_factory=ReadOptions)  # as they came out
 
 
 @dataclass(frozen=True, eq=False)

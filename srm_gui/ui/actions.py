@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
+from srm_gui.assets import RESOURCES
 from srm_gui.report.export import REPORTS
 from srm_gui.study.examples import EXAMPLES
 from srm_gui.ui import appearance, profile
@@ -24,6 +25,7 @@ from srm_gui.version import VERSION
 if TYPE_CHECKING:
     from srm_gui.ui.window import Window
 
+EXPORT = RESOURCES / "absorbance.csv"
 ABOUT = (
     f"srm-gui {VERSION}\n\nHow complex should my model be, and how sure can I be?\n\n"
     "Its theorems are those of P. Klęsk (2010). It is built on Qt and PySide6, under the LGPL version 3, "
@@ -58,6 +60,7 @@ def commands(window: "Window") -> list[Command]:
             Command(f"{file}/E&xamples", example.label, partial(opener.open_example, example))
             for example in EXAMPLES
         ),
+        Command(f"{file}/E&xamples", "An instrument's export (simulated)", partial(opener.open, EXPORT)),
         Command(
             file, "&Import options…", partial(opener.reread, preview=True), "Ctrl+I", lambda: opener.rereadable
         ),

@@ -177,7 +177,7 @@ class Workspace(QObject):
 
     def _find_roles(self) -> None:
         table, s = self.table, self.settings
-        asked = Settings(target=s.target, inputs=s.inputs, group=s.group, time=s.time)
+        asked = Settings(target=s.target, inputs=s.inputs, group=s.group, time=s.time, cv=s.cv)
         if self._roles_of == (table, asked):
             return
         self._roles_of, self.roles, self.left_out = (table, asked), asked, {}

@@ -207,9 +207,7 @@ def test_separable_and_rare_classes_and_lone_levels_give_finite_results(family):
 def test_any_estimator_is_a_family():
     (x, y), cv = wavy(), splits_of(120)
     pipeline = scaled(KNeighborsRegressor())
-    own = srm_gui.analyze(
-        x, y, family=pipeline, parameter="kneighborsregressor__n_neighbors", descending=True, sizes=[2, 9], cv=cv
-    )
+    own = srm_gui.analyze(x, y, family=pipeline, parameter="kneighborsregressor__n_neighbors", sizes=[2, 9], cv=cv)
     built_in = srm_gui.analyze(x, y, family="knn", sizes=[2, 9], cv=cv)
     assert own.fit.fold_risks == pytest.approx(built_in.fit.fold_risks)
     assert own.predict(x, k=1) == pytest.approx(built_in.predict(x, k=1))

@@ -120,3 +120,27 @@ def test_reports_need_no_display(tmp_path):
     done = subprocess.run([sys.executable, "-c", code, *words], cwd=tmp_path, env=bare, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     assert (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("00123;02;1.500;01/02/2024", 11.5),
+        ("00123;NA;1500;02/02/2024", 21.5),
+        ("00123;01;2000.5;02/02/2024", 2.0005),
+        ("00123;01;-999;02/02/2024", np.nan),
+        ("00123;01;;02/02/2024", np.nan),
+    ],
+)
+def test_one_new_row_is_read_as_the_models_table_was(srm, tmp_path, row, expected):
+    lines = ["lot;mass;day;y"]
+    for at in range(36):
+        mass, lot = 1000.5 + 50 * (at * 7 % 36), at % 3
+        spelled = f"{mass:_}".replace(".", ",").replace("_", ".")
+        y = f"{mass / 1000 + 10 * lot:.4f}".replace(".", ",")
+        lines.append(f"{['01', '02', 'NA'][lot]};{spelled};{at % 28 + 1}/02/2024;{y}")
+    (tmp_path / "old.csv").write_text("\n".join(lines))
+    (tmp_path / "new.csv").write_text(f"id;lot;mass;day\n{row}\n")
+    srm("analyze old.csv --target y --inputs lot,mass,day --sizes 1 --missing=-999 --save old.srm")
+    (found,) = csv.DictReader(io.StringIO(srm("predict old.srm new.csv")))
+    assert (found["id"], float(found["prediction"] or "nan")) == ("00123", pytest.approx(expected, nan_ok=True))

@@ -93,7 +93,7 @@ def test_true_risks_match_a_large_fresh_sample(system):
 
 def test_safe_default_inputs():
     frame = mixed().assign(
-        Nr=range(1, 91), site="A", sample_id=np.arange(90) // 3, note=[f"note {i}" for i in range(90)]
+        Nr=range(1, 91), site="A", sample_id=np.arange(90) * 7, note=[f"note {i}" for i in range(90)]
     )
     frame["sparse"] = np.where(np.arange(90) % 5, np.nan, np.arange(90) ** 1.5)
     frame["copy"] = frame["p<n"] * 2.54 + 1
@@ -220,3 +220,52 @@ def test_shown_sizes_read_back(sizes):
 def test_importing_loads_nothing_heavy():
     code = "import srm_gui, sys; print(*{'PySide6', 'pandas', 'sklearn', 'scipy.linalg'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
+
+
+def test_a_repeating_identifier_becomes_the_group():
+    rng = np.random.default_rng(0)
+    subject = np.repeat(np.arange(20), 6)
+    frame = pd.DataFrame({"subject_id": subject, "x": subject + rng.normal(0, 0.01, 120)})
+    frame["y"] = rng.normal(size=20)[subject] + rng.normal(0, 0.01, 120)
+    safe, split = (srm_gui.analyze(frame, "y", family="knn", cv=cv).to_dict() for cv in (None, "k-fold"))
+    assert safe["cv"] == "grouped" and min(safe["cv_risk"]) > 100 * min(split["cv_risk"])
+
+
+@pytest.mark.parametrize("name", ["depth", "Year", "Reynolds number", "true_y", "load [N]"])
+def test_inputs_that_only_resemble_counters_or_giveaways_are_kept(name):
+    x = np.arange(1.0, 31) * (113 if "number" in name else 1)
+    frame = pd.DataFrame({name: x, "other": np.sin(x * 7), "y": x**2})
+    assert srm_gui.analyze(frame, "y").to_dict()["inputs"] == [name, "other"]
+
+
+def test_a_few_standards_need_no_settings():
+    dose = np.array([0.0, 1, 2, 5, 10])
+    found = srm_gui.analyze(dose, 0.1 + 0.5 * dose + np.array([1, -2, 1, 2, -1]) / 100).to_dict()
+    assert (found["folds"], found["sizes"], found["selected"]["cv"]) == (5, [0, 1, 2], 2)
+    assert srm_gui.analyze(np.arange(40) % 3, Y[:40]).to_dict()["sizes"] == [0, 1, 2]
+
+
+def test_a_row_that_sways_the_choice_is_named():
+    x, y = wavy(200, 1)
+    assert not any("Row" in note for note in srm_gui.analyze(x, y).notes)
+    x[41] = 50
+    assert "Row 42 " in srm_gui.analyze(x, 5 * y).notes[0]
+
+
+def test_what_pandas_users_hold():
+    frame = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "level": pd.Categorical([1.0, 2.0] * 30)})
+    y = Y + 100 * (np.arange(60) % 2)
+    result = srm_gui.analyze(frame, y, cv=np.int64(5))
+    expected = result.predict(frame)
+    assert result.predict(frame.astype(float)) == pytest.approx(expected)
+    assert result.predict(frame.iloc[1][::-1]) == pytest.approx(expected[1:2])
+    assert result.predict(frame.to_dict("list")) == pytest.approx(expected)
+    assert result.extrapolated(frame.assign(level=[3] + [1] * 59)).nonzero()[0].tolist() == [0]
+    assert srm_gui.analyze(frame.assign(a=X[:, 0].astype(str)), y, cv=5).to_dict() == result.to_dict()
+    assert srm_gui.analyze(X, Y).predict(frame[["a", "b"]]) == pytest.approx(srm_gui.analyze(X, Y).predict(X))
+    assert set(srm_gui.analyze(frame, "level").predict(frame)) <= {1, 2}
+    days = pd.date_range("2024-01-01", periods=60)
+    assert srm_gui.analyze(pd.Series(days.date), Y).fit.models.encoding.inputs[0].kind == "date"
+    assert srm_gui.analyze(np.arange(60), days).predict(70.5)[0].astype("datetime64[D]") == np.datetime64(
+        "2024-03-11"
+    )

@@ -3,6 +3,8 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 
+import numpy as np
+
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
 from srm_gui.learning.linear.nested import NestedFamily
@@ -20,13 +22,19 @@ class SmoothFamily(NestedFamily):
 
     def affordable(self, sample: Sample, train_rows: int, most: int, terms: int = 300) -> int:
         """The largest size up to `most` that leaves about three training rows for each coefficient."""
-        budget = min(terms, max(train_rows / 3, min(train_rows / 2, 8))) / max(1, sample.classes - 1)
+        budget = min(terms, max(train_rows / 3, min(train_rows / 2, 8), min(train_rows - 1, 3)))
+        budget /= max(1, sample.classes - 1)
+        if len(sample.numeric) == 1:  # past one term for each distinct value, the models are all the same
+            values = sample.x[:, sample.numeric[0]]
+            if len(np.unique(values[:1000])) <= most:
+                most = min(most, len(np.unique(values)) - 1)
         return max([1] + [size for size in range(most + 1) if self.terms(sample, size) <= budget])
 
     def objection(self, sample: Sample) -> str | None:
         if not len(sample.numeric):
             return "it needs a numeric input"
-        return "there are too many inputs for its curves" if self.affordable(sample, sample.rows, 2) < 2 else None
+        crowded = len(sample.numeric) > 2 and self.affordable(sample, sample.rows, 2) < 2
+        return "there are too many inputs for its curves" if crowded else None
 
     def structure(self, sizes: Sequence[float] | None, sample: Sample, train_rows: int) -> Floats:
         if not len(sample.numeric):

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QTabWidget, QWidget
 
 from srm_gui.errors import InputError
+from srm_gui.files.reading import Glance, Reading, glance, read, read_pasted
 from srm_gui.study.options import options
 from srm_gui.study.table import Kind, ReadOptions, Table
 from srm_gui.ui.dialogs import asking
@@ -20,33 +21,22 @@ from srm_gui.ui.widgets.form import Form
 from srm_gui.ui.widgets.grid import DataGrid
 from srm_gui.work import Progress
 
-if TYPE_CHECKING:
-    from srm_gui.files.reading import Glance, Reading
-
 Source = Path | str  # a file, or pasted text
 Then = Callable[[Table, ReadOptions], None]
 
 
-def _read(source: Source, choices: ReadOptions, progress: Progress) -> "Reading":
+def _read(source: Source, choices: ReadOptions, progress: Progress) -> Reading:
     progress("Reading the table", 0)
-    from srm_gui.files import reading
-
-    return (
-        reading.read(source, choices, progress)
-        if isinstance(source, Path)
-        else reading.read_pasted(source, choices, progress)
-    )
+    return read(source, choices, progress) if isinstance(source, Path) else read_pasted(source, choices, progress)
 
 
-def _glance(source: Source, choices: ReadOptions) -> "Glance":
-    from srm_gui.files import reading
-
+def _glance(source: Source, choices: ReadOptions) -> Glance:
     if isinstance(source, str):
-        return reading.Glance((), tuple(source[:100_000].splitlines()[:200]))
+        return Glance((), tuple(source[:100_000].splitlines()[:200]))
     try:
-        return reading.glance(source, choices)
+        return glance(source, choices)
     except InputError:
-        return reading.Glance((), ())
+        return Glance((), ())
 
 
 class Importer:
@@ -57,8 +47,8 @@ class Importer:
         """Read at once. Only a table that cannot be read as it stands goes to the preview."""
 
         def failed(cause: str) -> None:
-            def offer(glance: "Glance") -> None:
-                if any(line.strip() for line in glance.lines) or len(glance.sheets) > 1:
+            def offer(seen: Glance) -> None:
+                if any(line.strip() for line in seen.lines) or len(seen.sheets) > 1:
                     self.preview(source, choices, then)
                 else:
                     asking.tell(self.window, "The table could not be read", cause)
@@ -125,7 +115,7 @@ class ImportDialog(QDialog):
     def _refresh(self) -> None:
         source, choices = self.source, self.choices
 
-        def work(progress: Progress) -> "tuple[Glance, Reading | str]":
+        def work(progress: Progress) -> tuple[Glance, Reading | str]:
             try:
                 return _glance(source, choices), _read(source, choices, progress)
             except InputError as error:
@@ -138,10 +128,10 @@ class ImportDialog(QDialog):
         self.table = table
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(table is not None)
 
-    def _show(self, glance: "Glance", found: "Reading | str") -> None:
-        self.raw.setPlainText("\n".join(f"{at:4}  {line[:400]}" for at, line in enumerate(glance.lines, 1)))
-        self.form.offer("sheet", {name: name for name in glance.sheets})
-        self.form.reveal(sheet=bool(glance.sheets), separator=not glance.sheets, encoding=not glance.sheets)
+    def _show(self, seen: Glance, found: Reading | str) -> None:
+        self.raw.setPlainText("\n".join(f"{at:4}  {line[:400]}" for at, line in enumerate(seen.lines, 1)))
+        self.form.offer("sheet", {name: name for name in seen.sheets})
+        self.form.reveal(sheet=bool(seen.sheets), separator=not seen.sheets, encoding=not seen.sheets)
         self.form.show_values(self.choices, None if isinstance(found, str) else found.understood)
         self.kind.setEnabled(not isinstance(found, str))
         if isinstance(found, str):

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
+from srm_gui.files.new_rows import choices_for
 from srm_gui.report import sheets
 from srm_gui.study.table import ReadOptions, Table
 from srm_gui.ui.dialogs import asking
@@ -22,6 +23,7 @@ def predict(parent: QWidget, services: Services) -> None:
     if result is None or not (path := asking.file_to_open(parent, "Predict for a table", f"Tables ({TABLES})")):
         return
     heading = f"{result.fit.settings.target}, predicted with {result.phrase(k)}."
+    failed = partial(asking.tell, parent, "No predictions")
 
     def show(table: Table) -> None:
         dialog = PredictionsDialog(parent, table, heading)
@@ -29,10 +31,10 @@ def predict(parent: QWidget, services: Services) -> None:
         dialog.open()
 
     def compute(table: Table, _: ReadOptions) -> None:
-        failed = partial(asking.tell, parent, "No predictions")
         workspace.runner.start("predict", Job(lambda _: sheets.predictions(result, k, table), show, failed))
 
-    services.opener.importer.read(path, ReadOptions(), compute)
+    read = partial(services.opener.importer.read, path, then=compute)
+    workspace.runner.start("predict", Job(partial(choices_for, result, path, ReadOptions()), read, failed))
 
 
 class PredictionsDialog(QDialog):

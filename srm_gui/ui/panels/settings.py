@@ -98,7 +98,8 @@ class ParametersPanel(QWidget):
         workspace, settings, table = self.workspace, self.workspace.settings, self.workspace.table
         settled, source, result = workspace.settled, workspace.project.source, workspace.result
         scheme = scheme_of(
-            settings, "monte-carlo" if isinstance(source, Simulation) and source.system == "paper" else "k-fold"
+            workspace.roles if table else settings,
+            "monte-carlo" if isinstance(source, Simulation) and source.system == "paper" else "k-fold",
         )
         for role in ("group", "time"):
             self.form.offer(role, {name: name for name in table.names} if table else {})
@@ -108,7 +109,7 @@ class ParametersPanel(QWidget):
             folds=scheme not in ("loo", "hold-out"),
             holdout=scheme == "hold-out",
         )
-        self.form.show_values(settings, replace(settings, cv=scheme))
+        self.form.show_values(settings, settled or replace(settings, cv=scheme, group=workspace.roles.group))
         classes = bool(result and result.fit.models.target.levels)
         self.more.reveal(
             repeats=scheme in ("k-fold", "monte-carlo", "grouped"),

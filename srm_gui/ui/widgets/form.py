@@ -140,7 +140,7 @@ class Form(QWidget):
                     choices.setdefault(value, str(value))
                 if declared.default is None:
                     automatic = declared.unset or "Automatic"
-                    if value is None and found is not None and not declared.unset:
+                    if value is None and found is not None:
                         automatic = f"{choices.get(found, found)} (auto)"
                     choices = {None: automatic} | choices
                 field.offer(choices)
