@@ -20,7 +20,7 @@ def choices_for(result: Result, path: Path, given: ReadOptions, progress: Progre
     trials, origin = [choices], origin_of(result.fit.source)
     if origin:
         before = origin.understood
-        choices = replace(choices, missing=origin.options.missing if given.missing is None else given.missing)
+        choices = replace(choices, missing=before.missing if given.missing is None else given.missing)
         order = before.day_first if given.day_first is None else given.day_first
         alike = replace(choices, decimal=given.decimal or before.decimal, day_first=order)
         # By itself 1.500 reads as one and a half, so that must be tried second where the comma was the mark.
@@ -39,10 +39,9 @@ def choices_for(result: Result, path: Path, given: ReadOptions, progress: Progre
     choices, found = min(readings, key=lambda pair: _gaps(pair[1], kinds))
     # Keys pass through as they are written, with their leading zeros and all their digits.
     inputs = {name.casefold() for name in kinds}
-    keys = (c for c in found.table.columns if c.kind == "number" and not (c.present % 1).any())
-    return replace(
-        choices, kinds=(*choices.kinds, *((c.name, "text") for c in keys if c.name.casefold() not in inputs))
-    )
+    others = (c for c in found.table.columns if c.kind == "number" and c.name.casefold() not in inputs)
+    keys = [c.name for c in others if not (c.present % 1).any()]
+    return replace(choices, kinds=(*choices.kinds, *((name, "text") for name in keys)))
 
 
 def _gaps(found: Reading, names: Collection[str]) -> int:

@@ -39,7 +39,8 @@ class Field:
         if cell is None or not math.isfinite(cell):
             return "–"
         if self.form == "chance":
-            return f"{cell:.1%}" if 0.0005 <= cell < 0.9995 or cell == 1 else "<0.1%" if cell < 0.5 else ">99.9%"
+            shown = 0.0005 <= cell < 0.9995 or cell > 1 - 1e-12
+            return f"{cell:.1%}" if shown else "<0.1%" if cell < 0.5 else ">99.9%"
         return excess(cell) if self.form == "excess" else format(cell, self.form).replace("-", "−")
 
 

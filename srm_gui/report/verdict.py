@@ -41,7 +41,7 @@ def runs_of(result: Result, positions: Sequence[int], *, hull: bool = False) -> 
         runs = [list(range(positions[0], positions[-1] + 1))]
     if result.fit.family.descending:
         runs = [run[::-1] for run in runs[::-1]]
-    parts = []
+    parts: list[str] = []
     for run in runs:
         parts += [f"{result.size(run[0])} to {result.size(run[-1])}"] if len(run) > 2 else map(result.size, run)
     return f"{listing(parts[:-1], 6)} or {parts[-1]}" if len(parts) > 1 else parts[0]

@@ -35,7 +35,7 @@ def _other_column(name: str, data: Any) -> Column:
 
     series = pd.Series(data).infer_objects()
     if isinstance(series.dtype, pd.PeriodDtype):
-        series = series.dt.to_timestamp()
+        series = pd.Series(series.dt.to_timestamp())
     if series.dtype == object and pd.api.types.infer_dtype(series) in ("date", "datetime"):
         series = pd.to_datetime(series, utc=True)
     if series.dtype.kind == "M":

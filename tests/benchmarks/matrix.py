@@ -18,9 +18,7 @@ PEER_FOLDS = 4  # a peer with more folds is timed on this many, and scaled, wher
 
 def run(seed):
     rng, ratios = np.random.default_rng(seed), defaultdict(list)
-    print(
-        f"{'family':11}{'task':9}{'rows':>6} {'scheme':12}{'ours, ms':>9}{'peer, ms':>10}{'faster':>8}{'fits':>7}{'peak MB':>8}"
-    )
+    print("family     task       rows scheme       ours, ms  peer, ms  faster   fits peak MB")
     families = os.environ.get("FAMILIES", "").split() or FAMILIES
     for family, classes, (size, rows) in product(families, (False, True), ROWS.items()):
         x, y = table(rng, rows, 2 if family in SMOOTH else 5 if family in ("knn", "tree") else 20, classes)
@@ -65,8 +63,6 @@ def case(family, scheme, x, y, seed):
         theirs = seconds(lambda: whole(splits), 0.2, 3) * len(made) / len(folds)
     peak = f"{peak_megabytes(analyse):8.1f}" if scheme == "k-fold" else ""
     task = "classes" if classes else "numbers"
-    print(
-        f"{family:11}{task:9}{rows:6} {scheme:12}{1e3 * ours:9.1f}{1e3 * theirs:10.0f}{theirs / ours:8.1f}{ours / one:7.1f}{peak}",
-        flush=True,
-    )
+    figures = f"{1e3 * ours:9.1f}{1e3 * theirs:10.0f}{theirs / ours:8.1f}{ours / one:7.1f}{peak}"
+    print(f"{family:11}{task:9}{rows:6} {scheme:12}{figures}", flush=True)
     return theirs / ours

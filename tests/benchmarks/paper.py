@@ -29,9 +29,9 @@ def run(seed):
         for (number, row), ours, seen in zip(
             PAPER_ROWS.items(), stated.mean(axis=0), observed.mean(axis=0), strict=True
         ):
-            print(
-                f"| {number} | {triple(ours, '.3f')} | {triple(row.stated[at], '.3f')} | {triple(seen, '.2f')} | {triple(row.observed[at], '.2f')} |"
-            )
+            cells = [triple(ours, ".3f"), triple(row.stated[at], ".3f")]
+            cells += [triple(seen, ".2f"), triple(row.observed[at], ".2f")]
+            print(f"| {number} | {' | '.join(cells)} |")
         show(
             "mean distance from the paper's stated figures",
             f"{np.abs(stated - [r.stated[at] for r in PAPER_ROWS.values()]).mean():.3f}",

@@ -21,7 +21,7 @@ y = np.sin(6 * x[:, 0]) * x[:, 1] + 0.1 * rng.standard_normal(len(x))
 srm_gui.analyze(x[:99], y[:99])
 started = time.perf_counter()
 srm_gui.analyze(x, y, family="rbf", sizes=range(5, 101, 5))
-print(time.perf_counter() - started, next(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line))
+print(time.perf_counter() - started, open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 
 

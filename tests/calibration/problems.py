@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.signal import lfilter
-from scipy.special import ndtr, softmax
+from scipy.spatial.distance import cdist
+from scipy.special import eval_chebyt, eval_legendre, ndtr, softmax
 
 from srm_gui.learning.sample import decide
 from tests.calibration import worlds
 from tests.calibration.worlds import between, pick, standard
+
+ROWS = {"tiny": (5, 25), "usual": (20, 400), "large": (300, 2_000), "huge": (2_000, 12_000)}
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Case:
 def family_for(rng, world):
     match world:
         case "curve":
-            return pick(rng, polynomial=6, spline=2, cosine=3, rbf=1, knn=0.6, tree=0.6, ridge=0.7, lasso=0.15)
+            return pick(rng, polynomial=9, spline=2, cosine=3, rbf=1, knn=0.6, tree=0.6, ridge=0.7, lasso=0.15)
         case "surface":
             return pick(rng, polynomial=2, spline=1, cosine=1, rbf=5, knn=1.3, tree=0.8, ridge=0.6, lasso=0.1)
         case "plane":
@@ -40,13 +43,13 @@ def family_for(rng, world):
     return pick(rng, columns=9, **smooth, ridge=2.2, lasso=0.9, pcr=1, stepwise=1.3, knn=0.9, tree=0.9)
 
 
-def draw(rng, bounded):
-    world = pick(rng, curve=2.6, surface=1.3, plane=1.9, table=4.4)
+def draw(rng):
+    world = pick(rng, curve=3.4, surface=1.3, plane=1.9, table=4.4)
     family = family_for(rng, world)
     classes = int(rng.choice([2, 2, 2, 2, 3, 4])) if rng.random() < 0.13 else 0
-    low, high = {"tiny": (6, 30), "usual": (25, 400), "large": (300, 2_000), "huge": (2_000, 12_000)}[
-        pick(rng, tiny=0.5, usual=8, large=1.3, huge=0.15)
-    ]
+    if classes and family in ("knn", "tree") and rng.random() < 0.3:
+        classes = int(rng.integers(5, 11))
+    low, high = ROWS[pick(rng, tiny=0.6, usual=8, large=1.3, huge=0.15)]
     rows = int(between(rng, low, high)) + 20 * bool(classes)
     inputs = {"curve": 1, "surface": rng.choice([2, 2, 2, 3, 4]), "plane": int(between(rng, 4, 70))}.get(world)
     if inputs is None:
@@ -58,7 +61,7 @@ def draw(rng, bounded):
 
     z = rng.standard_normal((rows + others, inputs + worlds.LATENT + 1))
     settings = {"family": family, "seed": int(rng.integers(2**31))} | scheme(rng, z[:rows], family, classes)
-    x, signal = getattr(worlds, world)(rng, z[:, :-1], bounded)
+    x, signal = getattr(worlds, world)(rng, z[:, :-1], bounded=rng.random() < 0.55)
     signal = signal * (rng.random() > 0.04)
     if classes:
         y, expected = labels(rng, x, signal, z[:, -1], classes)
@@ -74,9 +77,16 @@ def draw(rng, bounded):
             settings["clip"] = tuple(np.quantile(signal if signal.any() else y, [0, 1]) * rng.uniform(0.9, 1.3))
         if world == "table" and rng.random() < 0.3:  # a finite table, whose other rows are the judge
             expected, sigma = y, 0.0
-    if world == "table" and family in ("columns", "ridge", "stepwise") and inputs < 13 and rng.random() < 0.3:
+    if world == "table" and family in ("columns", "ridge", "stepwise") and inputs < 13 and rng.random() < 0.4:
         x = expanded(rng, x)
     settings |= structure(rng, family, world, rows, x.shape[1], classes)
+    if (
+        world != "table"
+        and family in ("polynomial", "cosine", "rbf")
+        and "sizes" in settings
+        and rng.random() < 0.45
+    ):
+        x, settings["family"] = prepared(rng, x, family, int(settings["sizes"][-1])), "columns"
     settings["task"] = "classification" if classes else "regression"
     return Case(x[:rows], y[:rows], settings, x[rows:], expected[rows:], sigma**2)
 
@@ -100,6 +110,21 @@ def expanded(rng, x):
         return np.hstack([x**power for power in range(1, rng.integers(3, 5))])
     a, b = np.tril_indices(min(x.shape[1], 7), -rng.integers(2))
     return np.hstack([x, x[:, a] * x[:, b]])
+
+
+def prepared(rng, x, family, size):
+    """A basis as columns, the way a user who has built it elsewhere brings it."""
+    u, order = worlds.unit(x), np.arange(1, size + 1)
+    if family == "rbf":
+        centres, widths = (
+            rng.random((size, x.shape[1])),
+            rng.uniform(0.1, 0.6, size) * order ** -rng.uniform(0, 0.4),
+        )
+        return np.exp(np.maximum(-cdist(u, centres, "sqeuclidean") / (2 * widths**2), -50))
+    if family == "cosine":
+        return np.hstack([np.cos(np.pi * j * u) for j in order])
+    term = rng.choice([eval_chebyt, eval_legendre] + [lambda j, v: v**j] * (size < 13))
+    return np.hstack([term(j, 2 * u - 1) for j in order])
 
 
 def scheme(rng, z, family, classes):

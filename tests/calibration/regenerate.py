@@ -24,7 +24,7 @@ NETWORKS, EPOCHS = 3, 16
 
 def solved(number):
     """The evidence and the true risks of one random problem, unless the analysis refuses it."""
-    case = problems.draw(np.random.default_rng([7, number]), bounded=number // ROUND in BOUNDED)
+    case = problems.draw(np.random.default_rng([7, number]))
     with mock.patch("srm_gui.study.fit.calibrate", return_value=None) as spy:
         try:
             result = srm_gui.analyze(case.x, case.y, **case.settings)
@@ -45,10 +45,15 @@ def lesson(evidence, risk, candidates):
 def as_estimator(evidence):
     """The same fits as a scikit-learn estimator shows them: no capacities, and classes without chances."""
     walk, probe, classes = evidence.walk, evidence.walk.probe, evidence.sample.classes
-    walk = replace(walk, path=SimpleNamespace(dimension=np.arange(1.0, len(walk.empirical_risk) + 1)))
+    path = SimpleNamespace(dimension=np.arange(1.0, len(walk.empirical_risk) + 1), outputs=walk.path.outputs)
+    walk = replace(walk, path=path)
     if classes:
-        fitted, held_out = (np.eye(classes)[decide(own)] + 0 * own for own in (probe.fitted, probe.held_out))
-        probe = replace(probe, fitted=fitted, held_out=held_out)
+
+        def certain(outputs):
+            return np.eye(classes)[decide(outputs)] + 0 * outputs
+
+        path.outputs = lambda *given: certain(evidence.walk.path.outputs(*given))
+        probe = replace(probe, fitted=certain(probe.fitted), held_out=certain(probe.held_out))
         walk = replace(
             walk, probe=probe, fitted_squares=2 * walk.empirical_risk, held_out_squares=2 * evidence.cv_risk
         )

@@ -141,6 +141,7 @@ def test_one_new_row_is_read_as_the_models_table_was(srm, tmp_path, row, expecte
         lines.append(f"{['01', '02', 'NA'][lot]};{spelled};{at % 28 + 1}/02/2024;{y}")
     (tmp_path / "old.csv").write_text("\n".join(lines))
     (tmp_path / "new.csv").write_text(f"id;lot;mass;day\n{row}\n")
-    srm("analyze old.csv --target y --inputs lot,mass,day --sizes 1 --missing=-999 --save old.srm")
+    reading = "--kind lot=category --missing=-999"
+    srm(f"analyze old.csv {reading} --inputs lot,mass,day --family polynomial --sizes 1 --save old.srm")
     (found,) = csv.DictReader(io.StringIO(srm("predict old.srm new.csv")))
     assert (found["id"], float(found["prediction"] or "nan")) == ("00123", pytest.approx(expected, nan_ok=True))

@@ -233,7 +233,7 @@ def test_a_repeating_identifier_becomes_the_group():
 
 @pytest.mark.parametrize("name", ["depth", "Year", "Reynolds number", "true_y", "load [N]"])
 def test_inputs_that_only_resemble_counters_or_giveaways_are_kept(name):
-    x = np.arange(1.0, 31) * (113 if "number" in name else 1)
+    x = np.arange(1.0, 31) * (113 if name in ("Reynolds number", "true_y") else 1)
     frame = pd.DataFrame({name: x, "other": np.sin(x * 7), "y": x**2})
     assert srm_gui.analyze(frame, "y").to_dict()["inputs"] == [name, "other"]
 

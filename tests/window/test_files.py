@@ -11,6 +11,7 @@ from srm_gui.ui.dialogs import asking
 from srm_gui.ui.dialogs.figure import FigureDialog
 from srm_gui.ui.dialogs.importing import ImportDialog
 from srm_gui.ui.dialogs.predictions import PredictionsDialog
+from srm_gui.ui.widgets.basics import Message
 from tests.samples import mixed
 
 
@@ -59,7 +60,7 @@ def test_undo_and_redo_bring_back_results_and_the_saved_state(user):
     assert user.window.isWindowModified()
     user.menu("Undo")
     assert user.workspace.result is first and not user.window.isWindowModified()
-    assert user.window.parameters.form.fields["folds"].text() == "10"
+    assert user.window.parameters.form.fields["folds"].text() == ""
     user.menu("Redo")
     assert user.workspace.result is second
 
@@ -173,3 +174,5 @@ def test_predictions_for_a_new_table(user, tmp_path):
     dialog = user.dialog(PredictionsDialog)
     expected = user.workspace.result.predict(mixed(seed=5))
     assert dialog.grid.table["prediction"].values == pytest.approx(expected, nan_ok=True)
+    note = dialog.findChild(Message)
+    assert note.isVisible() and "2 of 90 rows lack an input" in note.words

@@ -98,7 +98,7 @@ class Interpreter:
         for index, name in enumerate(self._names):
             pulse()
             column = self._column(index, cells[index], views[index], parsed=index in parsed)
-            if column.missing < len(column.values):
+            if column.missing < len(column.values) or index in self._kinds:
                 columns.append(column)
             elif self._layout.headings[index]:
                 empty.append(name)

@@ -10,6 +10,7 @@ import numpy as np
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.calibration.evidence import Evidence
+from srm_gui.learning.calibration.fringe import standardised
 from srm_gui.learning.calibration.view import View, products, steps
 
 MANY_ROWS = 5_000  # beyond this, rows matter only through the quantum
@@ -25,7 +26,9 @@ class Description:
 
 def describe(evidence: Evidence, positions: Indices) -> Description:
     view = View(evidence, positions)
-    own = np.arcsinh([*_curves(view), *_pairs(view), *_moves(view), *_stability(view), *_places(view)])
+    own = np.arcsinh(
+        [*_curves(view), *_pairs(view), *_moves(view), *_stability(view), *_swings(view), *_places(view)]
+    )
     shared = np.repeat(np.array(_setting(view))[:, None], len(positions), axis=1)
     risk = view.cv_risk + 1 / view.n
     gap = np.log(risk / risk.min()) + 2 / view.n
@@ -139,6 +142,27 @@ def _stability(view: View) -> list[Floats]:
     ]
 
 
+def _swings(view: View) -> list[Floats]:
+    """How far each model swings at the fringe of the sample, and how it tests without its worst rows."""
+    fitted, there, squares = view.fitted, view.at_fringe, view.left_out.squares
+    swings = there.distance(fitted.values)
+    here, beyond = (
+        products(move, move).mean(axis=1) + 1e-3 / view.n for move in map(steps, (fitted.values, there.values))
+    )
+    worst = np.partition(squares, -2, axis=1)[:, -2:].T
+    others = squares.sum(axis=1) - worst[1]
+    levels = np.log(
+        [
+            view.left_out.risk + swings.mean(axis=1) + 1e-3,
+            1 + there.distance(there.average(view.thrift)).mean(axis=1),
+            1 + swings.max(axis=1) / swings.shape[1],
+            np.maximum(others, 0) / squares.shape[1] + 1e-2,
+            np.maximum(others - worst[0], 0) / squares.shape[1] + 1e-2,
+        ]
+    ).T
+    return [*3 * (levels - levels.min(axis=0)).T, *5 * steps(levels).T, np.log(beyond / here)]
+
+
 def _places(view: View) -> list[Floats]:
     """Where each position stands: in capacity, from the plausible ones, and from the ends."""
     h, place = view.dimension, np.arange(len(view.positions))
@@ -155,10 +179,12 @@ def _places(view: View) -> list[Floats]:
 
 
 def _setting(view: View) -> list[float]:
-    """What all positions share: the sample, the scheme, and the shape of the noise."""
+    """What all positions share: the sample, the scheme, and the shapes of the noise and the inputs."""
     evidence, classifies = view.evidence, bool(view.evidence.sample.classes)
     squares = view.focus @ np.minimum(view.left_out.squares, 1e3) + 1e-6
     trained, tested = evidence.shares
+    inputs = standardised(evidence.sample.x[evidence.walk.probe.rows, :40])
+    tails = np.log(np.maximum(((inputs**2) ** 2).mean(axis=0), 1) / 3)
     return [
         np.log(min(view.n, MANY_ROWS) / 150),
         np.log(len(view.positions) / 12),
@@ -172,4 +198,8 @@ def _setting(view: View) -> list[float]:
         np.log((squares**2).mean() / squares.mean() ** 2 / 3),
         2 * np.log(np.sqrt(squares).mean() ** 2 / squares.mean()) + 1,
         4 * view.least_loss if classifies else 0,
+        np.log(max(evidence.sample.classes, 2) / 2),
+        np.log(len(tails) / 4),
+        *(tails[0], tails.mean(), tails.max()),
+        view.at_fringe is view.fitted,
     ]

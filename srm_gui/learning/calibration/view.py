@@ -7,7 +7,9 @@ import numpy as np
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.calibration.evidence import Evidence
+from srm_gui.learning.calibration.fringe import MOST_ROWS, fringe
 from srm_gui.learning.sample import decide
+from srm_gui.learning.walk import clipped_outputs
 
 WILD = 1e6  # an error of this many noise deviations is as bad as any larger
 FULL_LEVERAGE = 1 - 1e-6
@@ -82,6 +84,17 @@ class View:
         deviance = self.n * np.log((self.held_out.risk + self.left_out.risk) / 2 + 1e-3)
         self.focus = softmax(-deviance / 4)
         self.thrift = softmax(-deviance - np.log(self.n) / 2 * np.log1p(self.dimension))
+
+    @cached_property
+    def at_fringe(self) -> Errors:
+        """The fitted errors, had each row moved to the fringe and kept its target."""
+        evidence, fitted = self.evidence, self.fitted
+        if len(fitted.rows) < evidence.sample.rows or len(fitted.rows) > MOST_ROWS:
+            return fitted
+        with np.errstate(over="ignore", invalid="ignore"):
+            outputs = clipped_outputs(evidence.walk.path, fringe(evidence.sample.x), evidence.clip)
+        values = self._tamed(np.nan_to_num(outputs.transpose(1, 0, 2)[self.positions] - self.targets, nan=1e300))
+        return Errors(fitted.rows, values, products(values, values).mean(axis=1))
 
     @cached_property
     def decisions(self) -> Indices:

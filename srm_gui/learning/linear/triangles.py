@@ -19,7 +19,7 @@ def triangle(matrix: Floats) -> Floats:
     rows, columns = matrix.shape
     if columns > 40 and rows * columns * min(rows, columns) < BRIEF:
         factored = scipy.linalg.lapack.dgeqrt(min(32, rows), matrix, overwrite_a=True)[0]
-        return np.triu(factored[:columns])
+        return np.asarray(np.triu(factored[:columns]))
     return np.asarray(scipy.linalg.qr(matrix, mode="raw", overwrite_a=True, check_finite=False)[1])
 
 

@@ -26,7 +26,7 @@ Limits = tuple[float, float]
 
 
 def pen(series: Series, theme: Theme, width: float = 1.8) -> QPen:
-    made: QPen = pg.mkPen(theme.colour(series.ink), width=width, style=STYLES[series.style])
+    made: QPen = pg.mkPen(theme.colour(series.ink), width=width * theme.density, style=STYLES[series.style])
     return made
 
 
@@ -77,7 +77,7 @@ def items(series: Series, panel: Panel, theme: Theme, up: Limits) -> Iterator[An
         crowd = series.kind == "points" and len(x) > 30
         yield pg.ScatterPlotItem(
             x, y, symbol=series.symbol or "o", size=series.size, antialias=True,
-            pen=pg.mkPen(colour, width=1.6) if series.hollow else None,
+            pen=pg.mkPen(colour, width=1.6 * theme.density) if series.hollow else None,
             brush=None if series.hollow else theme.colour(series.ink, 170 if crowd else 255),
         )  # fmt: skip
 

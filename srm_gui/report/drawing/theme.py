@@ -12,6 +12,7 @@ class Theme:
     muted: str
     grid: str
     inks: tuple[str, ...]
+    density: float = 1.0  # screen pixels to a pixel of layout; pyqtgraph's pens count the former
 
     def colour(self, ink: int | str, alpha: int = 255) -> QColor:
         colour = QColor(getattr(self, ink) if isinstance(ink, str) else self.inks[ink % len(self.inks)])

@@ -64,7 +64,7 @@ class Manual(QDialog):
         self.search.returnPressed.connect(lambda: self.browser.find(self.search.text()))
         self.browser.anchorClicked.connect(self._follow)
         side = column(self.search, self.contents)
-        side.setFixedWidth(14 * self.fontMetrics().height())
+        side.setFixedWidth(self.contents.sizeHintForColumn(0) + 24)
         row(side, self.browser, into=self, margin=8)
         self.contents.setCurrentRow(0)
         self.contents.setFocus()

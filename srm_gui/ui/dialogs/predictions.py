@@ -46,9 +46,9 @@ class PredictionsDialog(QDialog):
         self.grid, message = DataGrid("Predictions"), Message()
         added = table.names.index("prediction")  # what the user came for goes first
         self.grid.show_table(Table(table.name, table.columns[added:] + table.columns[:added]))
-        message.note(" ".join(table.notes))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.save = buttons.addButton("&Save as CSV…", QDialogButtonBox.ButtonRole.ActionRole)
         buttons.rejected.connect(self.reject)
         column(Label(heading), self.grid, message, buttons, into=self, margin=10)
+        message.note(" ".join(table.notes))
         self.save.setDefault(True)

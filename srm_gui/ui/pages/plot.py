@@ -65,7 +65,7 @@ class Plot(Canvas):
         self.workspace.runner.start(self, job)
 
     def _draw(self) -> None:
-        figure, theme = self.original, appearance.current()
+        figure, theme = self.original, replace(appearance.current(), density=self.devicePixelRatioF())
         caption = self.workspace.project.captions.get(figure.key) if figure else None
         if self._drawn != (id(figure), caption, theme, self.remark):
             self._drawn, self._kept = (id(figure), caption, theme, self.remark), figure

@@ -53,9 +53,13 @@ class Cells(QAbstractTableModel):
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.heads)
 
+    def indent(self, column: int) -> str:
+        """Keeps a text off the number to its left."""
+        return " " if column and self.texts[column] and not self.texts[column - 1] else ""
+
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
-            return self.text(index.row(), index.column())
+            return self.indent(index.column()) + self.text(index.row(), index.column())
         if role == Role.TextAlignmentRole:
             return LEFT if self.texts[index.column()] else RIGHT
         if role == Role.ToolTipRole and len(text := self.text(index.row(), index.column())) > 24:
@@ -71,13 +75,9 @@ class Cells(QAbstractTableModel):
             return None
         if role == Role.TextAlignmentRole:
             return LEFT if self.texts[section] else RIGHT
-        return (
-            self.heads[section]
-            if role == Role.DisplayRole
-            else tip(self.tips[section])
-            if role == Role.ToolTipRole
-            else None
-        )
+        if role == Role.DisplayRole:
+            return self.indent(section) + self.heads[section]
+        return tip(self.tips[section]) if role == Role.ToolTipRole else None
 
 
 class Grid(QTableView):

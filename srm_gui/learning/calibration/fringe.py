@@ -1,0 +1,29 @@
+"""Where new rows will fall that a small sample has not seen: in its gaps, and just past its edges.
+
+A model can fit and test well at every row and still swing wildly there.
+"""
+
+import numpy as np
+
+from srm_gui.arrays import Floats
+
+MOST_ROWS = 400  # more than these leave little fringe
+NEIGHBOURS, REACH = 3, 0.75
+
+
+def standardised(x: Floats) -> Floats:
+    centred = x - x.mean(axis=0)
+    return np.asarray(centred / np.maximum(np.sqrt((centred**2).mean(axis=0)), 1e-300))
+
+
+def fringe(x: Floats) -> Floats:
+    """Each row, pushed away from the mean of its neighbours. A row that is surrounded stays where it is."""
+    z = standardised(x)
+    lengths = (z**2).sum(axis=1)
+    squares = np.maximum(lengths[:, None] + lengths - 2 * z @ z.T, 0)
+    np.fill_diagonal(squares, np.inf)
+    count = min(NEIGHBOURS, len(x) - 1)
+    width = np.partition(squares, count - 1, axis=1)[:, :count].mean(axis=1, keepdims=True) + 1e-6
+    weights = np.exp(-np.minimum(squares / width, 50))  # smooth, so that tied distances do no harm
+    centred = x - x.mean(axis=0)
+    return np.asarray(x + REACH * (centred - weights @ centred / weights.sum(axis=1, keepdims=True)))
