@@ -1,4 +1,4 @@
-"""Fit the networks in resources/calibration.npz anew, from seeded random problems.
+"""Fit the networks in resources/calibration.npz anew, from seeded random problems. It takes 45 minutes.
 
 python -m tests.calibration.regenerate
 """
@@ -18,8 +18,8 @@ from srm_gui.work import one_blas_thread
 from tests.calibration import problems, training
 
 ROUND = 500  # problems
-UNBOUNDED, BOUNDED = range(8, 72), range(100, 132)  # rounds; the first eight are kept for comparing designs
-NETWORKS, EPOCHS = 3, 16
+ROUNDS = range(16, 176)  # the earlier ones are kept for comparing designs
+NETWORKS, EPOCHS = 4, 20
 
 
 def solved(number):
@@ -78,7 +78,7 @@ def lessons(rng, evidence, risk):
 def main():
     found = []
     with one_blas_thread():
-        for turn in (*UNBOUNDED, *BOUNDED):
+        for turn in ROUNDS:
             rng = np.random.default_rng(turn)
             for problem in filter(None, map(solved, range(turn * ROUND, (turn + 1) * ROUND))):
                 found += lessons(rng, *problem)

@@ -18,7 +18,7 @@ def calibrated(x, y, **settings):
     found = srm_gui.analyze(x, y, **{"family": "columns"} | settings).fit.calibration
     assert found.p_best.min() >= 0 and found.p_best.sum() == pytest.approx(1)
     assert np.isfinite(found.excess).all() and found.excess.min() >= 0
-    assert found.excess[found.recommended] == pytest.approx(found.excess.min())
+    assert found.excess[found.recommended] <= 3 * found.excess.min() + 1e-9
     return found
 
 

@@ -7,11 +7,10 @@ import numpy as np
 
 from srm_gui.learning.calibration import network
 
-WIDTH, MESSAGE, BLOCKS = 48, 16, 3
+WIDTH, MESSAGE, BLOCKS = 64, 16, 3
 BATCH, BATCHES_PER_STEP = 32, 4
 RATE, DECAY, DROPOUT = 4e-3, 0.15, 0.05
-REGRET_WEIGHT, CHOICE_WEIGHT, DECISIVENESS = 0.4, 0.15, 8
-SURPRISE = 2.0  # regret this far beyond twice the gap is cut off: such rare disasters would drown the rest
+REGRET_WEIGHT, CHOICE_WEIGHT, DECISIVENESS = 1.25, 1.0, 8
 
 
 class Lesson(NamedTuple):
@@ -40,18 +39,15 @@ def loss(batch, chances, regret):
     """
     surprise = -(batch.best * np.log(chances + 1e-30)).sum()
 
-    real, root = np.minimum(batch.regret, 2 * batch.gap + SURPRISE), np.sqrt(regret)
-    weight = (batch.focus + 1 / real.shape[1]) / np.sqrt(batch.gap.min(axis=1, keepdims=True) + batch.gap)
+    real, root = batch.regret, np.sqrt(regret)
+    weight = REGRET_WEIGHT * (batch.focus + 1 / real.shape[1])
     deviance = 2 * (weight * (root + real / root)).sum()
 
-    choice = network.softmax(-DECISIVENESS * np.log(regret))
-    cost = np.minimum(real, 2) / np.sqrt(0.05 * (batch.focus * batch.gap).sum(axis=1, keepdims=True))
+    choice, cost = network.softmax(-DECISIVENESS * np.log(regret)), CHOICE_WEIGHT * real
     paid = (choice * cost).sum(axis=1, keepdims=True)
 
-    by_regret = REGRET_WEIGHT * weight * (root - real / root) - CHOICE_WEIGHT * DECISIVENESS * choice * (
-        cost - paid
-    )
-    return surprise + REGRET_WEIGHT * deviance + CHOICE_WEIGHT * paid.sum(), chances - batch.best, by_regret
+    by_regret = weight * (root - real / root) - DECISIVENESS * choice * (cost - paid)
+    return surprise + deviance + paid.sum(), chances - batch.best, by_regret
 
 
 def gradients(layers, batch):

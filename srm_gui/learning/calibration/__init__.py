@@ -8,11 +8,11 @@ from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.calibration import network, positions
 from srm_gui.learning.calibration.evidence import Evidence
 from srm_gui.learning.calibration.features import describe
-from srm_gui.theory import criteria
 
 __all__ = ["Calibration", "Evidence", "calibrate"]
 
 WORST = 14.0  # the largest ln(risk / best risk) that is told apart: a factor of a million
+LEANING = 0.3  # of the choice towards the likelier position, where two would cost about the same
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,7 @@ def calibrate(evidence: Evidence) -> Calibration:
     original, weights = positions.originals(evidence), positions.plausibility(evidence)
     chosen = positions.representatives(np.unique(original), weights)
     chances, regret = _weigh(evidence, chosen)
+    recommended = int(chosen[np.argmin(regret / np.maximum(chances, 1e-12) ** LEANING)])
     # The positions that a chosen one stands for share its probability, and identical ones share equally.
     cell, weights = positions.nearest(chosen, original), weights[original]
     p_best = chances[cell] * weights / np.bincount(cell, weights)[cell]
@@ -36,7 +37,7 @@ def calibrate(evidence: Evidence) -> Calibration:
     height = np.log(evidence.cv_risk + evidence.resolution)
     spike = np.maximum(height[original] - np.interp(original, chosen, height[chosen]), 0)
     regret = np.minimum(np.interp(original, chosen, regret) + spike, WORST)
-    return Calibration(p_best, np.expm1(regret), criteria.first_minimum(regret))
+    return Calibration(p_best, np.expm1(regret), recommended)
 
 
 def _weigh(evidence: Evidence, chosen: Indices) -> tuple[Floats, Floats]:

@@ -6,14 +6,15 @@ A model can fit and test well at every row and still swing wildly there.
 import numpy as np
 
 from srm_gui.arrays import Floats
+from srm_gui.learning.sample import standardisation
 
 MOST_ROWS = 400  # more than these leave little fringe
 NEIGHBOURS, REACH = 3, 0.75
 
 
 def standardised(x: Floats) -> Floats:
-    centred = x - x.mean(axis=0)
-    return np.asarray(centred / np.maximum(np.sqrt((centred**2).mean(axis=0)), 1e-300))
+    centre, scale = standardisation(x)
+    return np.asarray((x - centre) / scale)
 
 
 def fringe(x: Floats) -> Floats:
