@@ -124,6 +124,6 @@ def to_frame(table: Table) -> "pd.DataFrame":
         labels = pd.Categorical.from_codes(codes, pd.Index(column.labels, dtype="str"))
         return labels if column.kind == "category" else pd.Series(labels).astype("str")
 
-    frame = pd.DataFrame({column.name: series(column) for column in table.columns})
+    frame = pd.DataFrame({column.name: series(column) for column in table.columns}, copy=False)
     frame.attrs["notes"] = list(table.notes)
     return frame

@@ -35,7 +35,7 @@ class Column:
 
     @cached_property
     def missing(self) -> int:
-        return int(np.isnan(self.values).sum())
+        return int(np.count_nonzero(np.isnan(self.values)))
 
     @property
     def present(self) -> Floats:

@@ -53,13 +53,8 @@ def least_squares(rng, rows, terms, positions):
 
     ours = seconds(analyse, 2)
     if rows <= 5_000:
-        theirs = []
-        faster(
-            f"{name}: over validation_curve",
-            ours,
-            seconds(lambda: theirs.append(curve(Leading(), "count", sizes, design, y, splits)), 2),
-        )
-        show("    largest relative difference in C_k", f"{np.abs(analyse()['cv_risk'] / theirs[0] - 1).max():.0e}")
+        theirs = seconds(lambda: curve(Leading(), "count", sizes, design, y, splits), 2)
+        faster(f"{name}: over validation_curve", ours, theirs)
     whole = np.column_stack([np.ones(rows), design])
     one_fit = seconds(lambda: np.linalg.lstsq(whole, y), 2)
     costs(f"{name}: in lstsq fits", ours, one_fit)

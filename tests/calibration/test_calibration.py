@@ -148,9 +148,10 @@ def test_a_position_whose_risk_overflows_has_no_chance():
         def predict(self, X):
             return super().predict(X) * (1e200 if self.n_neighbors == 5 else 1)
 
-    found = calibrated(*linear(60, 3), family=Exploding(), parameter="n_neighbors", sizes=[3, 5, 8, 12], folds=3)
-    assert found.p_best[1] < 0.01
-    assert found.excess[1] > 100
+    structure = {"family": Exploding(), "parameter": "n_neighbors", "sizes": [12, 8, 5, 3], "descending": True}
+    found = calibrated(*linear(60, 3), **structure, folds=3)
+    assert found.p_best[2] < 0.01
+    assert found.excess[2] > 100
 
 
 def test_likely_sets_cover_and_stay_small():

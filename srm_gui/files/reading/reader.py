@@ -43,7 +43,7 @@ def read(source: Path | str, options: ReadOptions = _AUTOMATIC, progress: Progre
     with ThreadPoolExecutor(1) as pool:  # hashing can use the core that decoding leaves idle
         checksum = pool.submit(hashlib.sha256, raw)
         loaded = load(path.name, raw, options, part(progress, 0, 0.2))
-    reading = _interpret(loaded, options, part(progress, 0.2, 1))
+        reading = _interpret(loaded, options, part(progress, 0.2, 1))
     origin = Origin(str(path.resolve()), checksum.result().hexdigest(), options, reading.understood)
     return replace(reading, table=replace(reading.table, origin=origin))
 

@@ -51,7 +51,8 @@ class Design:
     def gram(self, rows: Indices | None = None, transform: Floats | None = None) -> Floats:
         def one(cut: Indices | slice) -> Floats:
             block = self.block(cut, transform)
-            return np.asarray(np.dot(block.T, block))
+            # numpy mirrors a symmetric product, which on few rows costs more than computing both halves.
+            return np.asarray(np.dot(block.T, block.copy("K") if 3 * len(block) < block.shape[1] else block))
 
         return reduce(np.add, spread(one, self._cut(rows, max(256, self.basis.width))))
 

@@ -93,6 +93,8 @@ class NestedLeastSquares:
     @cached_property
     def whitening(self) -> Floats:
         """The T for which GT is orthonormal over all rows."""
+        if self.exact and self._transform is not None:
+            return self._transform
         if self.exact or self._total is None:
             transform = np.zeros((self.design.basis.width, len(self.kept)))
             transform[self.kept] = triangles.invert(self.r[:, self.kept])

@@ -32,9 +32,11 @@ def shortest(wide: Floats, right: Floats) -> Floats:
 
 
 def solve(upper: Floats, right: Floats, *, transposed: bool = False) -> Floats:
-    return np.asarray(
-        scipy.linalg.solve_triangular(upper, right, trans=1 if transposed else 0, check_finite=False)
-    )
+    flipped = not upper.flags.f_contiguous  # LAPACK reads by columns, and a copy would cost as much as solving
+    solved = scipy.linalg.lapack.dtrtrs(upper.T if flipped else upper, right, flipped, int(transposed != flipped))
+    if solved[1]:
+        raise np.linalg.LinAlgError("singular triangle")
+    return np.asarray(solved[0])
 
 
 def invert(upper: Floats) -> Floats:
