@@ -10,6 +10,7 @@ from srm_gui import limits
 from srm_gui.arrays import Floats, Indices
 from srm_gui.errors import InputError
 from srm_gui.learning.family import ALL, Family, Fits, Path
+from srm_gui.learning.linear.basis import LinearPath
 from srm_gui.learning.linear.nested import NestedFits
 from srm_gui.learning.sample import Sample, losses, take
 from srm_gui.learning.splits import Splits
@@ -84,7 +85,9 @@ class _Walker:
             path = self.fits.full()
             (risk, squares, log_loss), slots, outputs = self.score(path, np.arange(self.sample.rows), whole=True)
             self.fitted[slots] = outputs
-            slow = time.perf_counter() - started > 0.004  # quicker folds only wait for each other
+            # Quick folds, and Newton's many steps on small arrays, only wait for each other.
+            stepping = isinstance(path, LinearPath) and path.classifies and self.sample.rows * path.width < 150_000
+            slow = time.perf_counter() - started > 0.004 and not stepping
             self.refit(self.closed_form(path) if self.splits.one_by_one else np.arange(len(self.splits)), slow)
         if np.isnan(risk).any() or np.isnan(self.fold_risks).any():
             raise InputError("Some fits gave no number. Use smaller sizes, or look for extreme values.")

@@ -50,9 +50,15 @@ class LogLoss:
                 weighted = (p[:, None] * part).reshape(size, -1)
                 hessian -= np.dot(weighted, weighted.T)
             for at, own in enumerate(p if len(p) > 1 else p * (1 - p)):
-                weighted, span = part * np.sqrt(own), slice(at * width, (at + 1) * width)
+                weighted, span = part * np.sqrt(own).astype(part.dtype), slice(at * width, (at + 1) * width)
                 hessian[span, span] += np.dot(weighted, weighted.T)
         return np.asarray(hessian / terms.shape[1])
+
+    def _inverse_root(self, terms: Floats, chances: Floats, ridge: Floats) -> Floats:
+        hessian, diagonal = self.hessian(terms, chances), np.arange(len(terms))
+        by_class = hessian.reshape(2 * (len(chances), len(terms)))
+        by_class[:, diagonal, :, diagonal] += ridge[:, None, None] * self.coupling
+        return triangles.invert(np.linalg.cholesky(hessian).T)
 
     def minimise(self, terms: Floats, weights: Floats, penalty: float) -> Floats:
         """Newton's method on loss + penalty·‖slopes‖²/2. A Hessian is kept while it serves."""
@@ -65,17 +71,17 @@ class LogLoss:
             return loss + np.vdot(pull, w) / 2, chances, pull
 
         value, chances, pull = objective(weights)
+        # The Hessian only steers, so single precision costs the solution no digit, and is twice as fast.
+        rough = terms.astype(np.float32) if len(terms) > 16 and len(weights) == 1 and penalty >= FAINT else terms
         inverse, last = None, np.inf
         for _ in range(200):
             pulse()
             gradient = (self.gradient(terms, chances) + pull).ravel()
             if inverse is None or np.sum((gradient @ inverse) ** 2) > last / 20:
-                hessian = self.hessian(terms, chances)
-                diagonal = np.arange(len(terms))
-                hessian.reshape(2 * weights.shape)[:, diagonal, :, diagonal] += (
-                    ridge[:, None, None] * self.coupling
-                )
-                inverse = triangles.invert(np.linalg.cholesky(hessian).T)
+                try:
+                    inverse = self._inverse_root(rough, chances, ridge)
+                except np.linalg.LinAlgError:
+                    inverse = self._inverse_root(rough := terms, chances, ridge)
             half_step = gradient @ inverse
             step, last = (inverse @ half_step).reshape(weights.shape), half_step @ half_step
             if last < 1e-9 * value:
