@@ -118,6 +118,16 @@ class Axis:
     ticks: Sequence[str] | None = None  # labels for 1, 2, 3, …
     form: Literal["number", "percent", "date"] = "number"
 
+    def reading(self, place: float | None) -> Cell:
+        """What a place on the axis stands for."""
+        if not self.ticks or place is None:
+            return place
+        label = self.ticks[round(place) - 1]
+        try:
+            return float(label)
+        except ValueError:
+            return label
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -159,11 +169,14 @@ class Figure:
             for series in panel.series:
                 if series.name or series.grid is not None:
                     for x, y, third in _points(series):
-                        place = panel.x.ticks[round(x) - 1] if panel.x.ticks and series.kind != "span" else x
-                        yield [panel.title or panel.y.label, series.name, _as_number(place), y, third]
+                        if not math.isnan(x):  # which only lifts the pen
+                            place = x if series.kind == "span" else panel.x.reading(x)
+                            yield [panel.title or panel.y.label, series.name, place, panel.y.reading(y), third]
 
 
-def _points(series: Series) -> Iterator[tuple[float, Cell, Cell]]:
+def _points(series: Series) -> Iterator[tuple[float, float | None, float | None]]:
+    if series.kind == "shape":  # it stands on a position, and its height runs along x
+        return zip(np.floor(series.x).tolist(), series.y.tolist(), (series.x % 1).tolist(), strict=True)
     if series.grid is None:
         return zip_longest(series.x.tolist(), series.y.tolist(), [] if series.y2 is None else series.y2.tolist())
     xs, ys = (
@@ -173,13 +186,6 @@ def _points(series: Series) -> Iterator[tuple[float, Cell, Cell]]:
     return zip(
         np.repeat(xs, len(ys)).tolist(), np.tile(ys, len(xs)).tolist(), series.grid.ravel().tolist(), strict=True
     )
-
-
-def _as_number(place: str | float) -> Cell:
-    try:
-        return float(place)
-    except ValueError:
-        return place
 
 
 @dataclass(frozen=True)

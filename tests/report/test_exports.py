@@ -110,6 +110,20 @@ def test_every_figure_of_every_family_draws(family, inputs, target):
     for draw in document.figures(Project(result.fit.source, result.settings, result)).values():
         if figure := draw():
             assert export.figure_bytes(figure, ".svg", Size()).count(b"<text") > 3
+            assert export.figure_bytes(figure, ".csv", Size()).count(b"\n") > 2
+
+
+def test_the_numbers_behind_densities_many_paths_and_a_confusion_matrix():
+    x = np.random.default_rng(0).standard_normal((60, 12))
+    ridge = srm_gui.analyze(x, x.sum(axis=1), family="ridge", sizes=[1, 0.1, 0.01])
+    others = [row[2] for row in risks.coefficient_path(ridge).cells() if row[1] == "Others"]
+    assert others == [1, 0.1, 0.01] * 4
+    densities = [row for row in risks.risks(ridge, risks.RiskView(densities=True)).cells() if "Density" in row[1]]
+    peak = max((row for row in densities if row[2] == 0.1), key=lambda row: row[4])
+    assert len(densities) == 3 * 41 and peak[3] == pytest.approx(ridge.to_dict()["cv_risk"][1])
+    classes = srm_gui.analyze(x[:, :1], ["ill"] * 10 + ["well"] * 50, family="polynomial", sizes=[0])
+    counts = {(row[2], row[3]): row[4] for row in list(model.residuals(classes, 1).cells())[1:]}
+    assert counts == {("well", "ill"): 10, ("well", "well"): 50, ("ill", "ill"): 0, ("ill", "well"): 0}
 
 
 def test_a_wild_position_does_not_flatten_the_rest():

@@ -24,7 +24,8 @@ class User:
         return self.workspace.result
 
     def click(self, widget):
-        assert widget.isVisible() and widget.isEnabled()
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # what has just appeared has no size yet
+        assert widget.isVisible() and widget.isEnabled() and widget.height()
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
 
     def type(self, field, text):
