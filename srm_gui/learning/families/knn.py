@@ -10,7 +10,7 @@ import scipy
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import ALL, Family, Path, by_ratios
 from srm_gui.learning.sample import Sample, standardisation
-from srm_gui.work import blocks
+from srm_gui.work import blocks, pulse
 
 TIE = 1e-9  # distances this close, in standard deviations, are equal but for rounding
 
@@ -41,7 +41,8 @@ class Neighbours(Path):
         # In many dimensions a tree visits nearly every point, and one product is quicker.
         lengths = (self.points**2).sum(axis=1)
         squares, found = np.empty((len(z), count)), np.empty((len(z), count), np.intp)
-        for cut in blocks(len(z), len(lengths), 16):
+        for cut in blocks(len(z), len(lengths), min(16, 1 + 2_000_000 // len(lengths))):
+            pulse()
             every = np.dot(-2 * z[cut], self.points.T)
             every += lengths
             near = np.argpartition(every, count - 1, axis=1)[:, :count]
