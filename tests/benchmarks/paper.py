@@ -9,9 +9,17 @@ from srm_gui.study.experiment import Experiment
 from srm_gui.study.paper import PAPER_ROWS
 from tests.benchmarks.measuring import show
 
+CLAIMS = "scenario_1", "scenario_2"
+
 
 def triple(values, form):
     return " / ".join(format(value, form) for value in values)
+
+
+def distances(systems):
+    """For each table, the mean distance of our stated probabilities from the paper's."""
+    ours = [[[outcome.score(claim).stated for claim in CLAIMS] for outcome in rows] for rows in systems]
+    return triple(np.abs(np.array(ours) - [row.stated for row in PAPER_ROWS.values()]).mean(axis=(0, 1, 3)), ".3f")
 
 
 def run(seed):
@@ -20,7 +28,7 @@ def run(seed):
         started = time.perf_counter()
         systems.append([bench.run(Experiment.of_paper(row, 100, system)) for row in PAPER_ROWS])
         show(f"all eight rows of system {system}", f"{time.perf_counter() - started:.1f} s")
-    for at, claim in enumerate(("scenario_1", "scenario_2")):
+    for at, claim in enumerate(CLAIMS):
         stated, observed = (
             np.array([[getattr(outcome.score(claim), what) for outcome in rows] for rows in systems])
             for what in ("stated", "observed")
@@ -32,13 +40,19 @@ def run(seed):
             cells = [triple(ours, ".3f"), triple(row.stated[at], ".3f")]
             cells += [triple(seen, ".2f"), triple(row.observed[at], ".2f")]
             print(f"| {number} | {' | '.join(cells)} |")
-        show(
-            "mean distance from the paper's stated figures",
-            f"{np.abs(stated - [r.stated[at] for r in PAPER_ROWS.values()]).mean():.3f}",
-        )
         stated, observed = stated.mean(axis=0), observed.mean(axis=0)
         margins = (observed - stated) / np.sqrt(stated * (1 - stated) / 300)
         show("least excess of observed over stated, in standard errors", f"{margins.min():.1f}")
+    show("mean distance from the paper's stated figures, Tables 1 / 2", distances(systems))
+    for bound in (1, 4):
+        others = [
+            [
+                bench.run(Experiment.of_paper(row, 100, system).changed({}, {"loss_bound": bound}))
+                for row in PAPER_ROWS
+            ]
+            for system in range(seed, seed + 3)
+        ]
+        show(f"    with B = {bound}", distances(others))
     for claim in ("scenario_3", "calibrated", "calibrated_srm"):
         scores = [outcome.score(claim) for rows in systems for outcome in rows]
         stated = (
