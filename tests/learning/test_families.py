@@ -153,6 +153,24 @@ def test_leave_one_out_is_n_folds(family):
     assert quick == pytest.approx(slow, rel=1e-6, abs=1e-12)
 
 
+@settings(max_examples=12)
+@given(st.integers(0, 2**32), st.integers(8, 90), st.sampled_from([1, 4, 30, 120]), st.booleans())
+def test_leave_one_out_ridge_restandardises_for_each_row(seed, rows, inputs, nearly_singular):
+    rng, sizes = np.random.default_rng(seed), [3, 0.03, 1e-5]
+    x, y = np.exp(rng.standard_normal((rows, inputs)) / 2), rng.standard_normal(rows)
+    if nearly_singular:
+        x = np.exp(-((x[:, :1] - rng.uniform(0, 3, min(inputs, rows // 3))) ** 2))
+
+    def error(row, size):
+        train = np.arange(rows) != row
+        model = scaled(Ridge(size * (rows - 1), solver="svd")).fit(x[train], y[train])
+        return abs(model.predict(x[[row]])[0] - y[row])
+
+    found = srm_gui.analyze(x, y, family="ridge", sizes=sizes, cv="loo").fit.fold_risks ** 0.5
+    for row in (0, x[:, 0].argmax(), x[:, -1].argmin()):
+        assert found[row] == pytest.approx([error(row, size) for size in sizes], rel=1e-6, abs=1e-6)
+
+
 def test_leave_one_out_ridge_on_many_rows_is_near_the_refits():
     x, y = wavy(1100)
     splits = [(np.delete(np.arange(1100), row), [row]) for row in range(1100)]

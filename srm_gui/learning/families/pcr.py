@@ -16,5 +16,5 @@ class PrincipalComponents(OrderedFamily):
     singular = "1 component"
 
     def directions(self, moments: Moments, count: int) -> Floats:
-        variances, directions = moments.spectrum
+        variances, directions = moments.spectrum()
         return np.asarray(directions[:, :count] / np.sqrt(variances[:count]))

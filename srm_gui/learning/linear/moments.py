@@ -69,13 +69,16 @@ class Moments:
     def wide(self) -> bool:
         return self.z is not None and self.z.shape[1] > self.rows
 
-    @cached_property
-    def spectrum(self) -> tuple[Floats, Floats]:
-        """The variances of the principal components, falling, and their directions as columns."""
+    def spectrum(self, penalty: float = 0.0) -> tuple[Floats, Floats]:
+        """The variances of the principal components, falling, and their directions as columns.
+
+        Those lost in rounding are left out, unless a `penalty` lifts them clear of it.
+        """
         z = self.z if self.wide else None
         values, vectors = np.linalg.eigh(self.gram if z is None else np.dot(z, z.T) / self.rows)
-        real = np.flatnonzero(values > 1e-13 * max(values[-1], 1))[::-1]
-        values, vectors = values[real], vectors[:, real]
+        lifted = values + (penalty / 1e3 if z is None else 0)
+        real = np.flatnonzero(lifted > 1e-13 * max(values[-1], 1))[::-1]
+        values, vectors = np.maximum(values[real], 0), vectors[:, real]
         return values, vectors if z is None else np.dot(z.T, vectors) / np.sqrt(values * self.rows)
 
 
