@@ -202,5 +202,10 @@ class Text:
     text: str
     style: Literal["title", "heading", "lead", "body", "note", "bullet", "code"] = "body"
 
+    @property
+    def introduces(self) -> bool:
+        """A single line leads into what follows it, and must not end a page."""
+        return self.style == "body" and len(self.text) < 120
+
 
 Block = Text | Sheet | Figure

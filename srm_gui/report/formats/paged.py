@@ -100,7 +100,8 @@ def _boxes(block: Block) -> Iterator[Box]:
         yield from _table(block)
     else:
         for start in range(0, len(block.text), 4000):  # a command with thousands of inputs outgrows a page
-            yield _paragraph(block.text[start : start + 4000], block.style)
+            box = _paragraph(block.text[start : start + 4000], block.style)
+            yield replace(box, clings=box.clings or block.introduces)
 
 
 def _document(rich: str, size: int, bold: bool, width: float) -> QTextDocument:

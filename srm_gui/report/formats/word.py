@@ -41,7 +41,8 @@ def render(blocks: Sequence[Block]) -> bytes:
                 "\n".join(map(printable, block.text.split("\n")))
             ).font.name = "Consolas"
         else:
-            _write(document.add_paragraph(style=STYLES.get(block.style)), block.text)
+            _write(paragraph := document.add_paragraph(style=STYLES.get(block.style)), block.text)
+            paragraph.paragraph_format.keep_with_next = block.introduces or None
     document.save(out := io.BytesIO())
     return out.getvalue()
 
@@ -59,8 +60,8 @@ def _table(document: Any, sheet: Sheet) -> None:
     _write(document.add_paragraph(style="Heading 3"), sheet.title)
     rows = [[field.name for field in sheet.fields], *sheet.texts()]
     numeric = [not sheet.is_text(at) for at in range(len(sheet.fields))]
-    # In mm. Numbers must never wrap, so the columns of text give way.
-    widths = [4 + 1.75 * min(max(map(len, column)), 70) for column in zip(*rows, strict=True)]
+    # In mm, with room for a wide font in Calibri's place. Numbers must never wrap, so columns of text give way.
+    widths = [4.6 + 2 * min(max(map(len, column)), 70) for column in zip(*rows, strict=True)]
     while sum(widths) > WIDTH:
         widest = max(range(len(widths)), key=lambda at: widths[at] + 100 * (not numeric[at] and widths[at] > 25))
         widths[widest] -= 1
