@@ -1,5 +1,6 @@
 """The Python door: arrays and DataFrames in, results out."""
 
+from collections.abc import Collection
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -68,9 +69,26 @@ def read_table(path: str | PathLike[str], **choices: Any) -> "pd.DataFrame":
 
     What was left out or assumed is in the DataFrame's `attrs["notes"]`.
     """
-    if isinstance(choices.get("kinds"), dict):
-        choices["kinds"] = tuple(choices["kinds"].items())
-    return to_frame(read(Path(path), ReadOptions(**choices)).table)
+    kinds, declared = dict(choices.pop("kinds", ())), options(ReadOptions)
+    _check_names(choices, [*declared, "kinds"])
+    cleaned = {name: declared[name].clean(value) for name, value in choices.items()}
+    return to_frame(read(Path(path), ReadOptions(**cleaned, kinds=tuple(kinds.items()))).table)
+
+
+def _check_names(given: Collection[str], known: Collection[str]) -> None:
+    if unknown := set(given) - set(known):
+        raise InputError(f"There is no setting “{unknown.pop()}”. The settings are {', '.join(known)}.")
+
+
+def _check_index(X: Any, values: Any, name: str) -> None:
+    """Rows are paired by position, which is plainly not meant if pandas holds them in two orders."""
+    if not hasattr(X, "iloc") or not hasattr(values, "iloc") or X.index.equals(values.index):
+        return
+    if X.index.is_unique and values.index.is_unique and X.index.isin(values.index).all():
+        raise InputError(
+            f"X and {name} have the same index in different orders. "
+            "To pair rows by index, use .loc[X.index]; to pair them by position, use .to_numpy()."
+        )
 
 
 def _pose(X: Any, y: Any, given: dict[str, Any]) -> tuple[Source, Settings]:
@@ -84,10 +102,7 @@ def _pose(X: Any, y: Any, given: dict[str, Any]) -> tuple[Source, Settings]:
         given |= {"cv": "k-fold", "folds": cv}
     elif not isinstance(cv, str | None):
         given["cv"] = GivenSplits(cv if hasattr(cv, "split") else list(cv))
-    if unknown := given.keys() - options(Settings).keys():
-        raise InputError(
-            f"There is no setting “{unknown.pop()}”. The settings are {', '.join(options(Settings))}."
-        )
+    _check_names(given, options(Settings))
     return X if isinstance(X, Simulation) else _table(X, y, given), Settings(**given)
 
 
@@ -120,6 +135,7 @@ def _table(X: Any, y: Any, given: dict[str, Any]) -> Table:
                 raise InputError(
                     f"X has {len(columns[0].values):,} rows, but {name} has {len(columns[-1].values):,}."
                 )
+            _check_index(X, values, name)
         if values is not None:
             given[role] = values if isinstance(values, str) else name
     return Table("data", tuple(columns))

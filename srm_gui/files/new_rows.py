@@ -17,11 +17,13 @@ def choices_for(result: Result, path: Path, given: ReadOptions, progress: Progre
     """The user's `given` choices, with those that the model settles."""
     kinds = {variable.name: variable.kind for variable in result.fit.models.encoding.inputs} | dict(given.kinds)
     choices = replace(given, kinds=tuple(kinds.items()))
+    if "date" not in kinds.values():  # other dates only pass through, so their order is of no account
+        choices = replace(choices, day_first=True)
     trials, origin = [choices], origin_of(result.fit.source)
     if origin:
         before = origin.understood
         choices = replace(choices, missing=before.missing if given.missing is None else given.missing)
-        order = before.day_first if given.day_first is None else given.day_first
+        order = before.day_first if choices.day_first is None else choices.day_first
         alike = replace(choices, decimal=given.decimal or before.decimal, day_first=order)
         # By itself 1.500 reads as one and a half, so that must be tried second where the comma was the mark.
         trials = [alike, choices] if before.decimal == "," else [choices, alike]
@@ -37,11 +39,12 @@ def choices_for(result: Result, path: Path, given: ReadOptions, progress: Progre
     if not readings:
         return choices  # reading with them names the cause
     choices, found = min(readings, key=lambda pair: _gaps(pair[1], kinds))
-    # Keys pass through as they are written, with their leading zeros and all their digits.
+    # What reading would change passes through as it is written: keys with leading zeros, dates, and “<0.5”.
     inputs = {name.casefold() for name in kinds}
-    others = (c for c in found.table.columns if c.kind == "number" and c.name.casefold() not in inputs)
-    keys = [c.name for c in others if not (c.present % 1).any()]
-    return replace(choices, kinds=(*choices.kinds, *((name, "text") for name in keys)))
+    others = (c for c in found.table.columns if not c.labelled and c.name.casefold() not in inputs)
+    kept = [c.name for c in others if c.kind == "date" or c.missing or c.unit or not (c.present % 1).any()]
+    kinds |= dict.fromkeys(kept, "text")
+    return replace(choices, kinds=tuple(kinds.items()), day_first=found.understood.day_first)
 
 
 def _gaps(found: Reading, names: Collection[str]) -> int:

@@ -9,6 +9,7 @@ from srm_gui.report.content import Columns, Field, Sheet, percent
 from srm_gui.report.plots.model import confusion_counts
 from srm_gui.study.comparison import rank
 from srm_gui.study.conclusions import RULES
+from srm_gui.study.problem import listing
 from srm_gui.study.result import Result
 from srm_gui.study.table import Column, Table
 from srm_gui.theory import bounds
@@ -188,7 +189,7 @@ def columns(table: Table, names: Sequence[str] | None = None) -> Sheet:
 def predictions(result: Result, k: int, table: Table) -> Table:
     """The new table, with a prediction for each row, and a mark where the model is extrapolating."""
     models = result.fit.models
-    found = models.predict(models.read(table), k)
+    found = models.predict(values := models.read(table), k)
     marks = np.where(np.isnan(found.values), np.nan, found.extrapolated)
     added = [models.column(found), Column("extrapolated", "category", marks, ("no", "yes"))]
     added += [
@@ -197,5 +198,10 @@ def predictions(result: Result, k: int, table: Table) -> Table:
     taken = {column.name for column in added}
     given = (Column(c.name + " (given)" * (c.name in taken), c.kind, c.values, c.labels) for c in table.columns)
     counts = {"lie outside the fitted data": int(np.nansum(marks)), "lack an input": int(np.isnan(marks).sum())}
-    notes = (f"{count:,} of {table.rows:,} rows {what}." for what, count in counts.items() if count)
+    notes = [f"{count:,} of {table.rows:,} rows {what}." for what, count in counts.items() if count]
+    for variable, own in zip(models.encoding.inputs, values, strict=True):
+        if variable.levels and (own < 0).any():
+            column = table[variable.name]
+            unseen = listing([f"“{column.text(value)}”" for value in np.unique(column.values[own < 0])], 3)
+            notes.append(f"The model never saw {unseen} in “{variable.name}”, so it can only guess at such rows.")
     return Table(f"Predictions for {table.name}", (*given, *added), (*table.notes, *notes))

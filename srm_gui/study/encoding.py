@@ -1,6 +1,6 @@
 """From named columns to a matrix of numbers, the same way for the data and for any new rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,17 +9,17 @@ import numpy as np
 from srm_gui import limits
 from srm_gui.arrays import Floats, Indices, Mask
 from srm_gui.errors import InputError
-from srm_gui.study.table import Column, Kind
+from srm_gui.study.table import Column, Kind, synonyms
 from srm_gui.work import blocks, spread
 
 DAY = 86_400
 
 
-def _gist(label: str) -> str | float:
+def _gist(label: str, same: Mapping[str, str]) -> str | float:
     """What stays the same however a level is typed: “North ” and “north”, or “2.0” and “2”."""
     label = label.strip().casefold()
     try:
-        return float({"true": "1", "false": "0"}.get(label, label))
+        return same.get(label) or same.get(f"{float(label):g}") or float(label)
     except ValueError:
         return label
 
@@ -33,6 +33,7 @@ class Variable:
     low: float = 0.0
     high: float = 0.0
     levels: tuple[str, ...] = ()
+    unit: str = ""
 
     @classmethod
     def of(cls, column: Column, *, as_levels: bool = False) -> "Variable":
@@ -41,18 +42,23 @@ class Variable:
         low, high = float(column.values.min()), float(column.values.max())
         if max(-low, high) > 1e100 or 0 < high - low < 1e-100:
             raise InputError(f"“{column.name}” runs from {low:g} to {high:g}, too extreme to square. Rescale it.")
-        return cls(column.name, column.kind, low, high)
+        return cls(column.name, column.kind, low, high, unit=column.unit)
 
     def read(self, column: Column) -> Floats:
         """The column's values, or the indices of its levels: −1 for an unknown one, NaN if missing."""
         if not self.levels:
             if column.kind != self.kind and column.missing < len(column.values):
                 raise InputError(f"“{self.name}” must hold {self.kind}s, as it did when the model was fitted.")
+            if self.unit and column.unit and column.unit != self.unit:
+                raise InputError(
+                    f"“{self.name}” is in {column.unit} here, but the model was fitted in {self.unit}. Convert it."
+                )
             return column.values
-        known = {_gist(level): at for at, level in enumerate(self.levels)}
+        same = synonyms(self.levels)
+        known = {_gist(level, same): at for at, level in enumerate(self.levels)}
         exact = {level: at for at, level in enumerate(self.levels)}
         values, inverse = np.unique(column.values, return_inverse=True)
-        found = [exact.get(text, known.get(_gist(text), -1)) for text in map(column.text, values)]
+        found = [exact.get(text, known.get(_gist(text, same), -1)) for text in map(column.text, values)]
         return np.asarray(np.where(np.isnan(values), np.nan, found)[inverse])
 
 

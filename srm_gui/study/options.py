@@ -104,7 +104,7 @@ class Mark(Kind):
         return {mark: name if mark == name else name.capitalize() for name, mark in self.names.items()}
 
     def clean(self, value: Any) -> str:
-        return str(self.names.get(value.lower(), value))
+        return str(self.names.get(str(value).lower(), value))
 
     def show(self, value: Any) -> str:
         return next((name for name, mark in self.names.items() if mark == value), str(value))
@@ -129,7 +129,7 @@ class Names(Kind):
     def clean(self, value: Any) -> tuple[str, ...]:
         if isinstance(value, str):
             value = filter(None, next(csv.reader([value.replace("\n", " ")], skipinitialspace=True)))
-        return tuple(map(str, value))
+        return tuple(map(str, value if isinstance(value, Iterable) else [value]))
 
     def show(self, value: Any) -> str:
         return ",".join('"' + name.replace('"', '""') + '"' if re.search('[,"]', name) else name for name in value)

@@ -135,7 +135,8 @@ def _task(target: Column, settings: Settings) -> str:
         limits.CLASSES.check(classes, f"The target “{target.name}”")
         if classes > max(2, len(target.values) / 2):
             raise InputError(
-                f"“{target.name}” has {classes} classes in {len(target.values)} rows: too few of each."
+                f"“{target.name}” has {classes} classes in {len(target.values)} rows: too few of each. "
+                "If they are numbers, set the column's kind to number, and the task to regression."
             )
         if settings.clip:
             raise InputError("Clipping applies to regression, not to classes. Set it to none.")

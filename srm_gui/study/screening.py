@@ -7,7 +7,7 @@ import numpy as np
 
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
-from srm_gui.study.table import Column, Table
+from srm_gui.study.table import CLOCK, Column, Table
 
 TARGET_NAME = re.compile(r"y|target|response|outcome|output|label|class|result", re.IGNORECASE)
 RESPONSE_NAME = re.compile(r"[yY]\d")
@@ -20,7 +20,15 @@ QUANTITY_NAME = re.compile(
     r"height|length|dist|pos|level|size|count|freq|angle|load).*",
     re.IGNORECASE,
 )
-SUBJECT_NAME = re.compile(r"subject|patient|participant|animal|donor", re.IGNORECASE)
+SUBJECT_NAME = re.compile(
+    r"(subject|patient|participant|animal|donor|sample|specimen)[\W_]*(no|nr|num|number|name|code|label)?\W*",
+    re.IGNORECASE,
+)
+REMARK_NAME = re.compile(r"(comment|note|remark|bemerkung|kommentar|notiz|uwag|remarque)\w{0,3}\W*", re.IGNORECASE)
+
+
+def names_subjects(name: str) -> bool:
+    return bool(KEY_NAME.fullmatch(name) or SUBJECT_NAME.fullmatch(name))
 
 
 def unfit(column: Column) -> str | None:
@@ -32,6 +40,10 @@ def unfit(column: Column) -> str | None:
         return "constant"
     if column.kind == "text":
         return "free text or names"
+    if column.labelled and REMARK_NAME.fullmatch(column.name):
+        return "remarks"
+    if column.unit == CLOCK and values.min() > np.ptp(values) / 2:  # elapsed time starts near zero
+        return "a time of day"
     whole = column.kind != "date" and (values[:20] % 1 == 0).all() and (values % 1 == 0).all()
     if whole and KEY_NAME.fullmatch(column.name):
         return "an identifier"
@@ -47,15 +59,15 @@ def unfit(column: Column) -> str | None:
 def default_group(table: Table, taken: Sequence[str | None]) -> str | None:
     """An identifier that repeats: its rows are one subject's, and a split between them would leak."""
     for column in table.columns:
-        if column.name not in taken and (KEY_NAME.fullmatch(column.name) or SUBJECT_NAME.fullmatch(column.name)):
-            whole = column.kind != "date" and not column.missing and not (column.values % 1).any()
-            if whole and 5 <= len(np.unique(column.values)) <= 0.8 * table.rows:
+        if column.name not in taken and names_subjects(column.name) and column.missing <= table.rows / 3:
+            whole = column.kind != "date" and not (column.present % 1).any()
+            if whole and 5 <= len(np.unique(column.present)) <= 0.8 * len(column.present):
                 return column.name
     return None
 
 
 def default_target(table: Table, taken: Sequence[str | None] = ()) -> str:
-    """A column that is named as one; else the last, or the first where the last is a remark or a key."""
+    """A column that is named as one; else the last, or the first where the table ends in its rows' names."""
     free = [c for c in table.columns if c.name not in taken]
     fit = [c for c in free if c.kind != "date" and c.missing <= table.rows / 2 and not unfit(c)]
     if not fit:
@@ -64,8 +76,10 @@ def default_target(table: Table, taken: Sequence[str | None] = ()) -> str:
         return named[-1].name
     if fit[-1] is free[-1]:
         return fit[-1].name
-    numbers = [c for c in fit if c.kind == "number"] or fit
-    return numbers[0 if len(numbers) > 2 else -1].name
+    last, numbers = free[-1], [c for c in fit if c.kind == "number"]
+    if last.kind == "text" and not last.missing and not REMARK_NAME.fullmatch(last.name) and len(numbers) > 2:
+        return numbers[0].name
+    return fit[-1].name
 
 
 def default_inputs(
@@ -78,7 +92,7 @@ def default_inputs(
         reasons |= {c.name: "another response" for c in free if RESPONSE_NAME.fullmatch(c.name)}
     inputs = [c for c in free if c.name not in reasons] or [c for c in free if "response" in reasons[c.name]]
     # With nothing else, a date or a counter is the axis that the user means.
-    inputs = inputs or [c for c in free if reasons[c.name] == "a date"][:1]
+    inputs = inputs or [c for c in free if reasons[c.name] in ("a date", "a time of day")][:1]
     inputs = inputs or [c for c in free if reasons[c.name] == "row numbers"][:1]
     for column, certain in giveaways(inputs, target):
         if certain and len(inputs) > 1:

@@ -1,5 +1,6 @@
 """A table as the analysis sees it: named columns of floats, and where they came from."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
@@ -20,6 +21,25 @@ def kind_of_labels(distinct: int, present: int) -> Kind:
     return "category" if distinct <= 2 or distinct <= min(100, present / 2) else "text"
 
 
+_PAIRS = (
+    ("yes y true 1 ja j oui wahr tak", "no n false 0 nein non falsch nie"),
+    ("male m", "female f"),
+    ("positive pos +", "negative neg -"),
+)
+
+
+def synonyms(labels: Collection[str]) -> dict[str, str]:
+    """If all labels are spellings of one pair, such as yes and no: each spelling in lower case, and its word."""
+    for pair in _PAIRS:
+        words = {spelling: side.split()[0] for side in pair for spelling in side.split()}
+        if all(label.strip().casefold() in words for label in labels):
+            return words
+    return {}
+
+
+CLOCK = "h:m:s"  # the unit of times without a date
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """`values` holds numbers, seconds since 1970, or indices into `labels`. NaN is missing."""
@@ -28,6 +48,7 @@ class Column:
     kind: Kind
     values: Floats
     labels: tuple[str, ...] = ()
+    unit: str = ""  # as it was written in the cells
 
     @property
     def labelled(self) -> bool:

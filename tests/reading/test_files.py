@@ -3,9 +3,11 @@ import hashlib
 import json
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
+import srm_gui
 from srm_gui import limits
 from srm_gui.errors import Cancelled, InputError
 from srm_gui.files.reading import describe, glance, lines, read, read_pasted
@@ -126,3 +128,19 @@ class TestManyBlocks:
 
         with pytest.raises(Cancelled):
             read_pasted("a,b\n" + "1,2\n" * 3000, progress=progress)
+
+
+def test_durations_in_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("t", "y"), *((datetime.timedelta(hours=13 * at, seconds=5), at) for at in range(3))]:
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    assert shown(read(tmp_path / "t.xlsx").table) == "t=5|46805|93605 y=0|1|2"
+
+
+def test_python_takes_options_as_it_would_hold_them(tmp_path):
+    (tmp_path / "t.csv").write_text("x;y\n1;-999\n2;3\n")
+    for missing in (-999, [-999], "-999"):
+        assert srm_gui.read_table(tmp_path / "t.csv", missing=missing, separator="semicolon")["y"].sum() == 3
+    with pytest.raises(InputError, match=r"no setting “sep”.*separator"):
+        srm_gui.read_table(tmp_path / "t.csv", sep=";")

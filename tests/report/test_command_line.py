@@ -145,3 +145,23 @@ def test_one_new_row_is_read_as_the_models_table_was(srm, tmp_path, row, expecte
     srm(f"analyze old.csv {reading} --inputs lot,mass,day --family polynomial --sizes 1 --save old.srm")
     (found,) = csv.DictReader(io.StringIO(srm("predict old.srm new.csv")))
     assert (found["id"], float(found["prediction"] or "nan")) == ("00123", pytest.approx(expected, nan_ok=True))
+
+
+def test_new_rows_keep_their_other_cells_and_must_be_in_the_models_unit(srm, tmp_path):
+    rows = "".join(f"{at + 5} mg,{['No', 'Yes'][at % 2]},{2 * (at + 5) + 100 * (at % 2)}\n" for at in range(20))
+    (tmp_path / "old.csv").write_text("Mass,Stirred,y\n" + rows)
+    srm("analyze old.csv --sizes 1 --save old.srm")
+    (tmp_path / "new.csv").write_text(
+        "Mass,Stirred,Day,Lead\n10,Y,01/02/2024,<0.5\n" + "9,n,02/02/2024,0.70\n" * 3
+    )
+    first, second, *_ = csv.DictReader(io.StringIO(srm("predict old.srm new.csv")))
+    assert (first["Day"], first["Lead"], second["Lead"]) == ("01/02/2024", "<0.5", "0.70")
+    assert [float(row["prediction"]) for row in (first, second)] == pytest.approx([120, 18])
+    (tmp_path / "new.csv").write_text("Mass,Stirred\n10 g,Yes\n")
+    assert "is in g here, but the model was fitted in mg" in srm("predict old.srm new.csv", 2)
+
+
+def test_elapsed_time_is_an_input_and_the_time_of_day_is_not(srm, tmp_path):
+    rows = "".join(f"14:{at:02}:10,0:{at * 7 % 30:02}:00,{at * 7 % 30 + at % 3}\n" for at in range(30))
+    (tmp_path / "run.csv").write_text("Clock,Elapsed,y\n" + rows)
+    assert json.loads(srm("analyze run.csv --json"))["inputs"] == ["Elapsed"]

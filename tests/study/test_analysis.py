@@ -269,3 +269,33 @@ def test_what_pandas_users_hold():
     assert srm_gui.analyze(np.arange(60), days).predict(70.5)[0].astype("datetime64[D]") == np.datetime64(
         "2024-03-11"
     )
+
+
+@pytest.mark.parametrize("name", ["Sample", "Sample No.", "specimen_name", "SampleID"])
+def test_replicates_of_a_sample_stay_together_despite_a_gap(name):
+    frame = pd.DataFrame({name: [f"S{at // 3}" for at in range(60)], "x": X[:, 0], "y": Y})
+    frame.loc[4, name] = None
+    found = srm_gui.analyze(frame, "y").to_dict()
+    assert (found["cv"], found["inputs"], found["rows"]) == ("grouped", ["x"], 59)
+
+
+@pytest.mark.parametrize(
+    ("last", "cells", "target"),
+    [
+        ("Comment", ["rerun"] + [None] * 59, "Yield"),
+        ("Notes", ["ok", "cloudy"] * 30, "Yield"),
+        ("Measured", pd.date_range("2024-01-01", periods=60), "Yield"),
+        ("name", [f"car {at}" for at in range(60)], "Dose"),
+    ],
+)
+def test_the_default_target(last, cells, target):
+    frame = pd.DataFrame({"Dose": X[:, 0], "Temp": X[:, 1], "Yield": Y, last: cells})
+    found = srm_gui.analyze(frame, target=None).to_dict()
+    assert found["target"] == target and last not in found["inputs"]
+
+
+def test_series_in_another_order_are_not_paired_by_position():
+    frame = pd.DataFrame({"x": X[:, 0], "y": Y}).sample(frac=1, random_state=0)
+    assert srm_gui.analyze(frame[["x"]], frame["y"]).fit.rows == 60
+    with pytest.raises(InputError, match="same index in different orders"):
+        srm_gui.analyze(frame[["x"]], frame["y"].sort_index())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from srm_gui.files.reading.layout import Layout
-from srm_gui.files.reading.profile import TOTALS
+from srm_gui.files.reading.profile import MEANS, TOTALS
 from srm_gui.files.reading.separators import BLANKS, Row, split
 
 _LOWER = np.frombuffer(bytes(range(256)).lower(), np.uint8)
@@ -57,8 +57,9 @@ def _suspects(block: bytes, layout: Layout) -> Iterator[tuple[int, int, int]]:
     initials = _LOWER[codes[openings]]
     present = np.bincount(initials, minlength=256)
     names = [row.cells[row.filled[0]] for row in (layout.header, *layout.units) if row]
+    statistics = (*MEANS, "sd", "std", "stdev", "rsd", "%rsd", "cv", "%cv") if 0 in layout.profile.typed else ()
     suspect = np.zeros(len(ends), dtype=bool)
-    for opening in ("\n", "#", "---", ":--", "===", "```", *TOTALS, *names):
+    for opening in ("\n", "#", "---", ":--", "===", "```", *TOTALS, *statistics, *names):
         letters = opening.encode().lower()[:20]
         if present[letters[0]]:
             found = np.flatnonzero(initials == letters[0])

@@ -12,15 +12,17 @@ from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
 from srm_gui.files.reading.body import Body, Cells, Plain
 from srm_gui.files.reading.cells import NUMBER_MARKS, Sort, as_date, is_mark, shape_of, sort_of
+from srm_gui.files.reading.clocks import clock_values
 from srm_gui.files.reading.dates import Dates
 from srm_gui.files.reading.labels import label_column, tidy
 from srm_gui.files.reading.layout import Layout
 from srm_gui.files.reading.numbers import Numbers, decimal_of
 from srm_gui.files.reading.wording import listed, quoted, some
-from srm_gui.study.table import Column, Kind, ReadOptions
+from srm_gui.study.table import CLOCK, Column, Kind, ReadOptions, kind_of_labels
 from srm_gui.work import pulse
 
 _PLAIN = {mark: re.compile(rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.A) for mark in ".,"}
+_LIMIT = re.compile(r"\s*(?:[<>≤≥]|(?:b?l[ol]?o[dq]|b[dq]l|below|above|over|not det|undet)\w*\b)", re.IGNORECASE)
 
 
 def name_columns(headings: Sequence[str], notes: list[str]) -> list[str]:
@@ -152,19 +154,26 @@ class Interpreter:
 
     def _column(self, index: int, cells: Cells, view: Numbers | Dates | None, *, parsed: bool) -> Column:
         name, chosen = self._names[index], self._kinds.get(index)
-        if view is None:
+        clock = (
+            None
+            if parsed or chosen not in (None, "number")
+            else clock_values(name, cells.texts, chosen=bool(chosen))
+        )
+        if view is None and clock is None:
             if not cells.texts:
                 return self._finish(name, cells.values)
             return label_column(name, cells, chosen, self._options.missing, self.notes)
         kind: Kind = "date" if isinstance(view, Dates) else "number"
         doubt, unit = None, ""
-        if isinstance(view, Dates):
+        if clock is not None:
+            kind, values, unit = "number", clock, CLOCK
+        elif isinstance(view, Dates):
             lead = self.orders[True] - self.orders[False]
             orders = (self._options.day_first, view.day_first, lead > 0 if lead else None)
             order = next((order for order in orders if order is not None), None)
             values = view.values[order is not False]
             doubt = view.doubtful if order is None else None
-        else:
+        elif view:
             decimal = self._options.decimal or view.decimal or self._file_decimal()
             bare = int(np.count_nonzero(~np.isnan(cells.values)))
             values, unit = view.parse(self.plain.decimal if parsed else decimal or ".", bare)
@@ -174,7 +183,7 @@ class Interpreter:
         found = [f"{quoted(text)} in row {self._rows[row]}" for row, text in islice(cells.find(stray), 3)]
         if chosen and strays and not good and not parsed:
             raise InputError(f"“{name}” holds no {kind}s, but {some(found, strays)}. Choose another kind.")
-        if not (chosen or parsed or _few(strays, good)):
+        if not (chosen or parsed or _few(strays, good) or _measured(cells, stray, good)):
             if good >= strays:
                 self.notes.append(
                     f"“{name}” is read as labels, because of {some(found, strays)}. "
@@ -187,12 +196,16 @@ class Interpreter:
             self.notes.append(f"In “{name}”, what is not a {kind} counts as missing: {some(found, strays)}.")
         if unit == "%":
             self.notes.append(f"The percentages in “{name}” are read as fractions: 25% is 0.25.")
+        elif unit == CLOCK:
+            self.notes.append(
+                f"The times in “{name}” are counted in their last unit: 1:30 is 90, 1:00:00 is 3600."
+            )
         elif unit:
             self.notes.append(f"The numbers in “{name}” are read without their unit, {unit}.")
         if self._given_marks:
             values[[text.strip() in self._given_marks for text in cells.texts]] = np.nan
         filled = cells.filled_with(values)
-        return Column(name, kind, filled) if kind == "date" else self._finish(name, filled)
+        return Column(name, kind, filled) if kind == "date" else self._finish(name, filled, unit)
 
     def _settle(self, name: str, kind: Kind, row: int, text: str) -> None:
         """Refuse a column that reads in two ways, unless the separator speaks for one."""
@@ -210,7 +223,7 @@ class Interpreter:
         if "," in text or self._layout.separator == ";":
             self.notes.append(_assumed(text, "a thousands comma" if "," in text else "a decimal point"))
 
-    def _finish(self, name: str, values: Floats) -> Column:
+    def _finish(self, name: str, values: Floats, unit: str = "") -> Column:
         for mark in self._given_marks:
             if _PLAIN["."].fullmatch(mark := mark.replace(",", ".")):
                 values[values == float(mark)] = np.nan
@@ -223,11 +236,19 @@ class Interpreter:
                 f"“{name}” seems to hold a spreadsheet’s day numbers, and is read as numbers. "
                 "For dates, format the column as dates before saving."
             )
-        return Column(name, "number", values)
+        return Column(name, "number", values, unit=unit)
 
 
 def _few(strays: int, good: int) -> bool:
     return strays <= max(good / 9, min(2, good / 2))
+
+
+def _measured(cells: Cells, stray: NDArray[np.bool_], good: int) -> bool:
+    """Whether many strays still leave a column of measurements, which as labels would be of no use."""
+    strays = int(cells.counts[stray].sum())
+    if good < strays or kind_of_labels(len(set(cells.texts[:5_000])), good + strays) != "text":
+        return False
+    return good >= 4 * strays or all(_LIMIT.match(cells.texts[at]) for at in np.flatnonzero(stray))
 
 
 def _assumed(text: str, mark: str) -> str:

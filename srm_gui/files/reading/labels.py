@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,8 @@ from numpy.typing import NDArray
 from srm_gui.files.reading.body import Cells
 from srm_gui.files.reading.cells import MARKS
 from srm_gui.files.reading.wording import listed
-from srm_gui.study.table import Column, Kind, kind_of_labels
+from srm_gui.study.screening import names_subjects
+from srm_gui.study.table import Column, Kind, kind_of_labels, synonyms
 from srm_gui.work import pulse
 
 _FEW = 2_000  # more labels than this are names or free text, whose spelling is left alone
@@ -52,6 +54,17 @@ def label_column(
     return Column(name, kind, cells.filled_with(positions[codes]), tuple(final))
 
 
+def filled_down(column: Column, notes: list[str]) -> Column:
+    """A subject's name is often written, or merged, once for all its rows."""
+    values = column.values
+    if not names_subjects(column.name) or 3 * column.missing < len(values) or np.isnan(values[0]):
+        return column
+    if not 2 < len(np.unique(column.present)) == len(column.present):
+        return column
+    notes.append(f"In “{column.name}”, an empty cell is taken to repeat the one above.")
+    return replace(column, values=column.present[np.cumsum(~np.isnan(values)) - 1])
+
+
 def _distinct(texts: list[str]) -> tuple[NDArray[np.intp], NDArray[np.object_], NDArray[np.int64]]:
     """Each text's index among the distinct ones, those without outer blanks, and their hashes.
 
@@ -79,15 +92,16 @@ def _is_label(mark: str, labels: list[str]) -> bool:
 
 
 def _usual_spellings(name: str, counts: Counter[str], notes: list[str]) -> dict[str, str]:
-    """Labels that differ only in letter case or blanks get the most frequent spelling."""
+    """Labels that differ only in letter case or blanks, or as Y does from Yes, get the most frequent spelling."""
     first: dict[str, str] = {}
+    same = synonyms(counts)
     usual, changed = {}, []
     for label, _ in counts.most_common():
         text = tidy(label)
         key = text if _GENOTYPE.fullmatch(text.casefold()) else text.casefold()  # AA, Aa and aa differ
-        usual[label] = first.setdefault(key, text)
+        usual[label] = first.setdefault(same.get(key, key), text)
         if usual[label] != text:
             changed.append(text)
     if changed:
-        notes.append(f"In “{name}”, labels that differ only in letter case are joined: {listed(changed)}.")
+        notes.append(f"In “{name}”, other spellings of a label are joined with it: {listed(changed)}.")
     return usual

@@ -10,7 +10,7 @@ from srm_gui.errors import InputError
 from srm_gui.files.reading import separators
 from srm_gui.files.reading.cells import Sort
 from srm_gui.files.reading.lines import Lines
-from srm_gui.files.reading.profile import Profile
+from srm_gui.files.reading.profile import MEAN, TOTAL, Profile
 from srm_gui.files.reading.separators import BLANKS, GAPS, Row, split
 from srm_gui.files.reading.wording import left_out
 from srm_gui.study.table import ReadOptions
@@ -120,6 +120,8 @@ def _find_header(rows: list[Row], profile: Profile) -> Row | None:
 
 def _ends_preamble(names: Row, header: Row | None, passed: list[Row], profile: Profile) -> bool:
     """Whether a row of words is the header, although rows with values (`passed`) came before it."""
+    if passed and header and profile.values(names) and not profile.words(names):
+        return False  # a row of data with a cell too many
     if not passed or (header and len(names.filled) > len(header.filled) + (not header.cells[0])):
         return True
     if header and names.text.casefold() == header.text.casefold():
@@ -192,7 +194,7 @@ def _footer(lines: Lines, separator: str, first_row: int, profile: Profile) -> l
             break
         if row.number > rows[index - 1].number + 1 + rows[index - 1].text.count("\n"):
             apart_from = index
-    end = len(rows)
+    end = _summary_block(rows, profile)
     while end > 1:
         row, apart = rows[end - 1], end > apart_from
         after_total = any(profile.is_summary(above, last=True) for above in rows[max(1, end - 4) : end - 1])
@@ -202,6 +204,23 @@ def _footer(lines: Lines, separator: str, first_row: int, profile: Profile) -> l
             break
         end -= 1
     return rows[end:]
+
+
+def _summary_block(rows: list[Row], profile: Profile) -> int:
+    """Where the closing rows of statistics begin. Among known ones may stand others, such as “LOD” or “R²”."""
+    for start in range(max(2, len(rows) - 15), len(rows) - 1):
+        block = rows[start:]
+        known = [row for row in block if profile.is_summary(row, last=True, apart=True)]
+        labels = {row.cells[row.filled[0]] for row in block if row.sorts[row.filled[0]] is Sort.WORD}
+        if (
+            block[0] in known
+            and 2 * len(known) >= len(labels) == len(block)
+            and (len(known) > 1 or block[0].number > rows[start - 1].number + 1)
+            and labels.isdisjoint(row.cells[row.filled[0]] for row in rows[:start])
+            and any(MEAN.fullmatch(label) or TOTAL.fullmatch(label) for label in labels)
+        ):
+            return start
+    return len(rows)
 
 
 def _headings(header: Row | None, data: list[Row], separator: str, profile: Profile) -> list[str]:

@@ -77,7 +77,21 @@ class Numbers:
                 values[indices] = _values(match, digits, decimal)
             elif not unit:  # nothing is nothing in any unit
                 values[indices[_values(match, digits, decimal) == 0]] = 0
+        self._unread_slips(values, decimal)
         return values, max(allowed)
+
+    def _unread_slips(self, values: Floats, decimal: str) -> None:
+        """Among 0,917 and 1,179, neither 0.393 nor 1.048 has thousands: the other decimal mark has slipped in."""
+        sure = [
+            np.abs(values[indices])
+            for shape, indices, _ in self._groups
+            if decimal in _marks(shape) and decimal in shape
+        ]
+        largest = np.fmax.reduce(np.concatenate([[np.nan], *sure]))
+        for shape, indices, digits in self._groups:
+            if len(_marks(shape)) == 2 and decimal not in shape:
+                slips = (digits[:, shape.index("9")] == 0) | (np.abs(values[indices]) > 100 * max(largest, 0.1))
+                values[indices[slips]] = np.nan
 
 
 def _values(match: re.Match[str], digits: NDArray[Any], decimal: str) -> Floats:

@@ -12,12 +12,15 @@ TOTALS = (
     *("total", "totals", "grand total", "subtotal", "sub-total", "sum", "totale", "totaal", "somme"),
     *("summe", "gesamt", "gesamtsumme", "insgesamt", "zwischensumme"),
 )
-_TOTAL = re.compile(rf"(?:{'|'.join(TOTALS)}):?|(?:grand |sub-?)?totals?\b.{{1,24}}", re.IGNORECASE)
-_STATISTIC = re.compile(
-    r"(?:mean|average|avg|median|min(?:imum)?|max(?:imum)?|std\.? ?dev|stdev|std|sd|count|mittelwert|moyenne)"
-    r"[.:]?",
-    re.IGNORECASE,
+TOTAL = re.compile(rf"(?:{'|'.join(TOTALS)}):?|(?:grand |sub-?)?totals?\b.{{1,24}}", re.IGNORECASE)
+MEANS = ("mean", "average", "avg", "mittelwert", "moyenne", "średnia")
+_OTHER_STATISTICS = (
+    r"median|min(?:imum)?|max(?:imum)?|range|count|n|variance|%? ?(?:rsd|cv) ?%?|s\.?d|s\.?e\.?m?|std|stabw"
+    r"|(?:standard|std?)\.? ?(?:dev(?:iation)?|err(?:or)?)|standardabweichung|[eé]cart.type"
 )
+_ENDING = r"\.?(?: ?\(.{1,12}\))?:?"
+MEAN = re.compile(rf"(?:{'|'.join(MEANS)}){_ENDING}", re.IGNORECASE)
+STATISTIC = re.compile(rf"(?:{'|'.join(MEANS)}|{_OTHER_STATISTICS}){_ENDING}", re.IGNORECASE)
 _UNIT = re.compile(rf"[(\[].*[)\]]|[Uu]nits?:?|{UNIT}|(?:1|{UNIT})/\S+|deg ?[CF]|date|text|count|number")
 _REMARK = re.compile(r"^(?:[#*(©]|//)|:(?: |$)")
 
@@ -34,6 +37,7 @@ class Profile:
         tallies = [Counter(sorts) for sorts in zip(*(row.sorts for row in body), strict=True)]
         self.typed = {i for i, tally in enumerate(tallies) if tally[Sort.VALUE] > 1.5 * tally[Sort.WORD]}
         self.used = sum(tally[Sort.EMPTY] < len(body) for tally in tallies)
+        self.full = {i for i, tally in enumerate(tallies) if 2 * tally[Sort.EMPTY] < len(body)}
 
     def _among_values(self, row: Row, sort: Sort) -> list[str]:
         return [row.cells[i] for i in row.filled if row.sorts[i] is sort and i in self.typed]
@@ -52,7 +56,8 @@ class Profile:
         filled = len(row.filled)
         wide = 2 * filled > self.used or (filled + 1 == self.used and not row.cells[0])
         short_of_row_names = filled + 1 == self.width == len(row.cells) + 1 == 2 and 0 not in self.typed
-        return (wide or short_of_row_names) and not self.is_data(row)
+        beside_jottings = len(self.full) > 1 and self.full <= set(row.filled)
+        return (wide or short_of_row_names or beside_jottings) and not self.is_data(row)
 
     def is_units(self, row: Row) -> bool:
         if self.used > 1 and set(row.cells) <= {"", "-", "–"}:  # no column has a unit
@@ -84,8 +89,8 @@ class Profile:
         if not words or words[0] >= self.width:
             return False
         word = row.cells[words[0]]
-        total = bool(_TOTAL.fullmatch(word))
-        if not total and not _STATISTIC.fullmatch(word):
+        total = bool(TOTAL.fullmatch(word))
+        if not total and not STATISTIC.fullmatch(word):
             return False
         if words[0] in self.typed:
             return words[0] == row.filled[0]
@@ -94,10 +99,10 @@ class Profile:
         if not last:
             return word.casefold().startswith(("sub", "zwischen"))
         labels = self.columns[words[0]]
-        if sum(bool(_TOTAL.fullmatch(label) if total else label == word) for label in labels) > 1:
+        if sum(bool(TOTAL.fullmatch(label) if total else label == word) for label in labels) > 1:
             return apart or word.casefold().startswith(("grand", "sub")) or labels.count(word) < 2
         among_names = len(set(labels)) == len(labels) > 5
-        return total or apart or (among_names and word.casefold() in ("mean", "average", "median"))
+        return total or apart or (among_names and bool(MEAN.fullmatch(word) or word.casefold() == "median"))
 
     def is_remark(self, row: Row, *, apart: bool = False) -> bool:
         """Whether a row at the edge of the table is prose, and not data with cells missing."""

@@ -15,7 +15,7 @@ from srm_gui.errors import InputError
 from srm_gui.files.reading import workbook
 from srm_gui.files.reading.lines import Lines
 from srm_gui.files.reading.source import Source, load, read_bytes
-from srm_gui.files.reading.wording import left_out
+from srm_gui.files.reading.wording import left_out, some
 from srm_gui.study.table import Column, Origin, ReadOptions, Table
 from srm_gui.work import Progress, part, pulsing, silent
 
@@ -87,7 +87,9 @@ def _interpret(source: Source, options: ReadOptions, progress: Progress) -> Read
     from srm_gui.files.reading.body import Body, read_body
     from srm_gui.files.reading.cells import MARKS
     from srm_gui.files.reading.columns import Interpreter
+    from srm_gui.files.reading.labels import filled_down
     from srm_gui.files.reading.layout import find_layout, no_data
+    from srm_gui.files.reading.summaries import summary_rows, without
 
     if options.decimal not in (None, ".", ","):
         raise InputError(f"“{options.decimal}” is not a decimal mark. Choose “.” or “,”.")
@@ -113,9 +115,11 @@ def _interpret(source: Source, options: ReadOptions, progress: Progress) -> Read
         *left_out("among the data", [(row.number, row.text) for row in body.asides]),
         *interpreter.notes,
     ]
-    if _ends_with_sums(columns):
-        columns = [replace(column, values=column.values[:-1]) for column in columns]
-        notes.append(f"Left out row {body.row_numbers[-1]}, which holds only the sums of the rows above.")
+    if len(summaries := summary_rows(columns)):
+        columns = [without(column, summaries) for column in columns]
+        rows = some([f"row {number}" for number in body.row_numbers[summaries[:3]]], len(summaries))
+        notes.append(f"Left out as totals or statistics of the rows above: {rows}.")
+    columns = [filled_down(column, notes) for column in columns]
     labels = {label for column in columns if column.kind == "category" for label in column.labels}
     understood = ReadOptions(
         sheet=source.sheet,
@@ -135,19 +139,3 @@ def _interpret(source: Source, options: ReadOptions, progress: Progress) -> Read
 def _only(choices: Collection[Any]) -> Any:
     """The choice that holds for the whole file, if its columns agree."""
     return next(iter(choices)) if len(choices) == 1 else None
-
-
-def _ends_with_sums(columns: list[Column]) -> bool:
-    """Whether the last row is a row of totals that nobody labelled."""
-    filled = [column for column in columns if not np.isnan(column.values[-1])]
-    with np.errstate(over="ignore", invalid="ignore"):
-        return (
-            bool(filled)
-            and filled[0] is not columns[0]
-            and all(
-                column.kind == "number"
-                and np.count_nonzero(column.present) > 3
-                and math.isclose(column.present[:-1].sum(), column.values[-1], rel_tol=1e-6)
-                for column in filled
-            )
-        )

@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -92,5 +93,8 @@ def _holds_numbers(sheet: "CalamineSheet") -> bool:
 def _text(cell: object, decimal: str) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", decimal)
+    if isinstance(cell, timedelta):  # by itself it would count days apart
+        hours, rest = divmod(cell, timedelta(hours=1))
+        return f"{hours}{str(rest)[1:]}"
     text = " ".join(str(cell).split())
     return '"' + text.replace('"', '""') + '"' if '"' in text else text

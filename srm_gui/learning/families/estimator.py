@@ -38,6 +38,7 @@ class Estimator(Family):
     whole_sizes = False
 
     def __init__(self, estimator: Any, parameter: str, *, descending: bool | None = None) -> None:
+        estimator = estimator() if isinstance(estimator, type) and hasattr(estimator, "get_params") else estimator
         if not hasattr(estimator, "get_params"):
             raise InputError(f"{estimator!r} is neither the name of a family nor a scikit-learn estimator.")
         if parameter not in estimator.get_params():

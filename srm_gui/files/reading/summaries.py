@@ -1,0 +1,69 @@
+"""Rows of totals and means that only their numbers give away."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from srm_gui.arrays import Floats, Indices
+from srm_gui.files.reading.profile import MEAN, STATISTIC, TOTAL
+from srm_gui.study.table import Column
+
+_MOST_LABELS = 20_000
+
+
+def summary_rows(columns: Sequence[Column]) -> Indices:
+    with np.errstate(over="ignore", invalid="ignore"):
+        if _ends_with_sums(columns):
+            return np.array([len(columns[0].values) - 1])
+        numbers = [column for column in columns if column.kind == "number"][-20:]
+        for labels in (column for column in columns if 0 < len(column.labels) <= _MOST_LABELS):
+            if len(found := _between_runs(labels, numbers)):
+                return found
+    return np.empty(0, np.intp)
+
+
+def without(column: Column, rows: Indices) -> Column:
+    """Nor does it keep the labels that only those rows had."""
+    values = np.delete(column.values, rows)
+    if not column.labelled:
+        return replace(column, values=values)
+    present = ~np.isnan(values)
+    used, values[present] = np.unique(values[present], return_inverse=True)
+    return replace(column, values=values, labels=tuple(column.labels[int(at)] for at in used))
+
+
+def _ends_with_sums(columns: Sequence[Column]) -> bool:
+    """Whether the last row is a row of totals that nobody labelled."""
+    filled = [column for column in columns if not np.isnan(column.values[-1])]
+    return (
+        bool(filled)
+        and filled[0] is not columns[0]
+        and all(
+            column.kind == "number"
+            and np.count_nonzero(column.present) > 3
+            and math.isclose(column.present[:-1].sum(), column.values[-1], rel_tol=1e-6)
+            for column in filled
+        )
+    )
+
+
+def _between_runs(labels: Column, numbers: Sequence[Column]) -> Indices:
+    """The “Mean” and “SD” under each run of replicates. “Average” can be a grade, so the numbers must agree."""
+    if not any(MEAN.fullmatch(label) or TOTAL.fullmatch(label) for label in labels.labels):
+        return np.empty(0, np.intp)
+    named = [at for at, label in enumerate(labels.labels) if STATISTIC.fullmatch(label) or TOTAL.fullmatch(label)]
+    rows = np.flatnonzero(np.isin(labels.values, named))
+    runs = [(above + 1, end) for above, end in pairwise([-1, *rows[:100]]) if end > above + 2]
+
+    def agreement(values: Floats) -> float:
+        rounding, agreed = 0.005 * (np.fmax.reduce(values) - np.fmin.reduce(values)), 0
+        for start, end in runs:
+            label, run = labels.text(labels.values[end]), values[start:end]
+            expected = run.mean() if MEAN.fullmatch(label) else run.sum() if TOTAL.fullmatch(label) else np.nan
+            agreed += abs(values[end] - expected) < min(0.4 * np.ptp(run), rounding)
+        return agreed / len(runs)
+
+    return rows if len(runs) > 2 and any(agreement(own.values) > 0.8 for own in numbers) else rows[:0]
