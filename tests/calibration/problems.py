@@ -39,14 +39,16 @@ def family_for(rng, world):
             return pick(rng, polynomial=2, spline=1, cosine=1, rbf=5, knn=1.3, tree=0.8, ridge=0.6, lasso=0.1)
         case "plane":
             return pick(rng, columns=7, ridge=2.2, lasso=0.8, pcr=1, stepwise=1.2, knn=0.2)
+        case "clouds":
+            return pick(rng, tree=3, knn=2.5, columns=2.5, pcr=1.5, ridge=1.3, stepwise=0.7, lasso=0.3)
     smooth = {"polynomial": 1.5, "spline": 0.9, "cosine": 0.5, "rbf": 0.5}
     return pick(rng, columns=9, **smooth, ridge=2.2, lasso=0.9, pcr=1, stepwise=1.3, knn=0.9, tree=0.9)
 
 
 def draw(rng):
-    world = pick(rng, curve=3.4, surface=1.3, plane=1.9, table=4.4)
+    world = pick(rng, curve=3.4, surface=1.3, plane=1.9, table=4.4, clouds=0.9)
     family = family_for(rng, world)
-    classes = int(rng.choice([2, 2, 2, 2, 3, 4])) if rng.random() < 0.13 else 0
+    classes = int(rng.choice([2, 2, 2, 2, 3, 4])) if rng.random() < 0.13 or world == "clouds" else 0
     if classes and family in ("knn", "tree") and rng.random() < 0.3:
         classes = int(rng.integers(5, 11))
     low, high = ROWS[pick(rng, tiny=0.6, usual=8, large=1.3, huge=0.15)]
@@ -57,16 +59,21 @@ def draw(rng):
             between(rng, 2, 9) if family in ("polynomial", "spline", "cosine", "rbf") else between(rng, 4, 26)
         )
     inputs = min(inputs, 20) if classes else inputs
+    if world == "clouds" and family in ("knn", "tree", "pcr"):
+        inputs = int(between(rng, 3, 60))
     others = int(np.clip(5 * rows, 1_200 if family == "knn" else 3_000, 30_000))
 
     z = rng.standard_normal((rows + others, inputs + worlds.LATENT + 1))
     settings = {"family": family, "seed": int(rng.integers(2**31))} | scheme(rng, z[:rows], family, classes)
-    x, signal = getattr(worlds, world)(rng, z[:, :-1], bounded=rng.random() < 0.55)
-    signal = signal * (rng.random() > 0.04)
-    if classes:
-        y, expected = labels(rng, x, signal, z[:, -1], classes)
-        sigma = 0.0
+    sigma = 0.0
+    if world == "clouds":
+        x, y, expected = worlds.clouds(rng, z, classes)
     else:
+        x, signal = getattr(worlds, world)(rng, z[:, :-1], bounded=rng.random() < 0.55)
+        signal = signal * (rng.random() > 0.04)
+        if classes:
+            y, expected = labels(rng, x, signal, z[:, -1], classes)
+    if not classes:
         sigma = between(rng, 0.25, 3) if world in ("table", "plane") else between(rng, 0.1, 2.5)
         sigma = between(rng, 0.003, 0.25) if rng.random() < 0.1 else sigma
         y, expected = (

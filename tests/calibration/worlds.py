@@ -1,7 +1,8 @@
 """Random populations to learn from. Each turns independent normals into inputs and a signal."""
 
 import numpy as np
-from scipy.special import expit, ndtr
+from scipy.spatial.distance import cdist
+from scipy.special import expit, ndtr, softmax
 
 LATENT = 8  # normals that a world may use beyond one for each input
 
@@ -178,6 +179,27 @@ def table(rng, z, bounded):
     if rng.random() < 0.35:  # the analyst lists the likeliest inputs first
         x = x[:, np.argsort(-np.abs(signal @ x) * np.exp(rng.normal(0, 0.4, count)))]
     return x, signal
+
+
+def clouds(rng, z, classes):
+    """Inputs, classes and their true chances, where each class is a few clouds that may barely touch."""
+    count, owners = z.shape[1] - LATENT - 1, np.arange(classes * rng.choice([1, 1, 2, 4])) % classes
+    shares = rng.dirichlet(np.full(len(owners), rng.choice([3, 30])))
+    centres = rng.normal(size=(len(owners), count)) * effects(rng, count)
+    centres *= between(rng, 1.5, 10) / np.sqrt(2 * centres.var(axis=0, ddof=1).sum())
+    widths = np.exp(rng.normal(0, rng.choice([0, 0.15, 0.4]), len(owners)))
+    cloud = np.searchsorted(shares.cumsum()[:-1], ndtr(z[:, -1]))
+    x = centres[cloud] + widths[cloud, None] * z[:, :count]
+    odds = np.log(shares) - count * np.log(widths) - cdist(x, centres, "sqeuclidean") / (2 * widths**2)
+    chances = softmax(odds, axis=1) @ np.eye(classes)[owners]
+    if rng.random() < 0.6:
+        x = standard(x)
+        x = standard(
+            x + between(rng, 0.3, 3) * x @ rng.normal(size=(count, 3)) @ rng.normal(size=(3, count)) / count**0.5
+        )
+    if rng.random() < 0.5:
+        x = np.column_stack([marginal(rng, column) for column in standard(x).T])
+    return x, owners[cloud], chances
 
 
 def noise(rng, z, x, signal, plain):
