@@ -192,7 +192,7 @@ def _write(project: Project, arguments: Namespace, usual_figure: str) -> None:
         name, known = arguments.figure or usual_figure, document.figures(project)
         if not (figure := known[name]() if name in known else None):
             raise InputError(f"There is no figure “{name}” here. Try {', '.join(n for n in known if n != name)}.")
-        figure, size = figure.captioned(project.captions.get(name)), Size(**_given(arguments, Size))
+        figure, size = figure.captioned(project.captions.get(figure.signature)), Size(**_given(arguments, Size))
         writing.write(path, export.figure_bytes(figure, export.suffix_of(path, export.FIGURES), size), sources)
     for path in arguments.tables:
         assert project.result is not None

@@ -150,6 +150,12 @@ class Figure:
     readouts: Sequence[str] = ()  # where x is the position: a line about each
     shape: float = 0.62  # height over width, in a report
 
+    @property
+    def signature(self) -> str:
+        """What a caption is kept under. It must not pass to a figure of another target or family."""
+        main = self.panels[self.main]
+        return " | ".join((self.key, self.title, main.x.label, main.y.label))
+
     def size(self, dpi: int = 200) -> "Size":
         """On the page of a report."""
         return Size(174, round(174 * self.shape), dpi)

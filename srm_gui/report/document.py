@@ -9,7 +9,7 @@ from srm_gui.report import methods, sheets, trials
 from srm_gui.report.content import Block, Figure, Sheet, Text
 from srm_gui.report.plots import bench, model, risks
 from srm_gui.report.verdict import subject, verdict
-from srm_gui.study.comparison import rank
+from srm_gui.study.comparison import contests
 from srm_gui.study.experiment import Outcome
 from srm_gui.study.plan import Plan
 from srm_gui.study.project import Project
@@ -28,7 +28,7 @@ def theorems(result: Result) -> list[Text]:
 
 
 def overlay(runs: Sequence[Result]) -> Figure:
-    ranked = [standing.result for standing in rank(runs)]
+    ranked = [standing.result for standing in contests(runs)[0]]
     return risks.overlay(ranked, [f"{place}. {sheets.run_name(run)}" for place, run in enumerate(ranked, 1)])
 
 
@@ -72,7 +72,7 @@ def report(project: Project, *, whole: bool = False) -> list[Block]:
         elif isinstance(part, Text | Sheet):
             blocks.append(part)
         elif not whole and (figure := part()):
-            blocks.append(figure.captioned(project.captions.get(figure.key)))
+            blocks.append(figure.captioned(project.captions.get(figure.signature)))
     return blocks + [trials.repetitions(outcome) for outcome in project.outcomes if whole]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from srm_gui.report import verdict
 from srm_gui.report.content import Columns, Field, Sheet, percent
 from srm_gui.report.plots.model import confusion_counts
-from srm_gui.study.comparison import rank
+from srm_gui.study.comparison import contests
 from srm_gui.study.conclusions import RULES
 from srm_gui.study.problem import listing
 from srm_gui.study.result import Result
@@ -159,7 +159,8 @@ def comparison(runs: Sequence[Result]) -> Sheet:
             *(s.risk, s.behind, s.error),
             f"{verdict.subject(s.result)}, {s.result.fit.scheme}",
         )
-        for place, s in enumerate(rank(runs), 1)
+        for standings in contests(runs)
+        for place, s in enumerate(standings, 1)
     ]
     note = "A run that is behind by less than two standard errors may be as good as the leader."
     return Sheet("Comparison", fields, rows, 0, note if len(rows) > 1 else "")

@@ -32,7 +32,7 @@ def subject(result: Result) -> str:
 
 
 def runs_of(result: Result, positions: Sequence[int], *, hull: bool = False) -> str:
-    """Sizes in rising order, with neighbouring positions joined: “2 to 5 or 8”.
+    """Sizes in rising order, with neighbouring positions joined: “2 to 5, or 8”.
 
     With `hull`, a scattered set is told as the whole span that holds it.
     """
@@ -44,7 +44,8 @@ def runs_of(result: Result, positions: Sequence[int], *, hull: bool = False) -> 
     parts: list[str] = []
     for run in runs:
         parts += [f"{result.size(run[0])} to {result.size(run[-1])}"] if len(run) > 2 else map(result.size, run)
-    return f"{listing(parts[:-1], 6)} or {parts[-1]}" if len(parts) > 1 else parts[0]
+    comma = "," * any(len(run) > 2 for run in runs)
+    return f"{listing(parts[:-1], 6)}{comma} or {parts[-1]}" if len(parts) > 1 else parts[0]
 
 
 def verdict(result: Result) -> Verdict:
@@ -84,15 +85,19 @@ def _calibrated(result: Result) -> tuple[str, str]:
     alike = (np.flatnonzero(calibration.excess <= own + AS_GOOD) + 1).tolist()
     if len(alike) > 2:
         cost += f" Any of {runs_of(result, alike)} will do about as well."
+    likeliest = int(calibration.p_best.argmax())
+    if calibration.p_best[likeliest] > calibration.p_best[k - 1] + 0.1:
+        cost += (
+            f" With {result.phrase(likeliest + 1)} you are likelier to hit the very best "
+            f"({percent(calibration.p_best[likeliest])}), but stand to lose more if you miss."
+        )
     return certainty, cost
 
 
 def _confidence(result: Result) -> str:
     settings = result.settings
     level = 1 - settings.eta - (settings.eta_b if settings.estimate_bound else 0)
-    return (
-        f"with probability {percent(level)} by (63)" if level > 0 else "though η and η_B leave no confidence in it"
-    )
+    return f"with probability {percent(level)}" if level > 0 else "though η and η_B leave no confidence in it"
 
 
 def _theorems(result: Result) -> tuple[list[tuple[str, str, str]], str]:
@@ -124,4 +129,4 @@ def guarantee(result: Result) -> str:
 
 def approximation(result: Result) -> str:
     order = result.conclusions.approximation_error
-    return f"The theorems' normal approximation has an error of order {order:.2g}, by (79)."
+    return f"The theorems' normal approximation has an error of order {order:.2g}, by the paper's (79)."

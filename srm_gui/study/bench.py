@@ -106,6 +106,10 @@ class LearningCurve:
     def rows(self) -> Floats:
         return np.array([outcome.experiment.source.rows for outcome in self.outcomes])
 
+    def is_of(self, result: Result) -> bool:
+        own, other = self.outcomes[0].experiment.settings, result.fit.settings
+        return all(getattr(own, name) == getattr(other, name) for name in ("target", "inputs", "family", "basis"))
+
     def risk(self, name: str) -> Floats:
         """The median risk of the recommended model."""
         return np.array([np.median(outcome.at_choice(name, "recommended")) for outcome in self.outcomes])

@@ -51,19 +51,24 @@ def same_splits(one: Result, other: Result) -> bool:
     return splits(one) == splits(other) and np.array_equal(one.fit.used, other.fit.used)
 
 
-def rank(results: Sequence[Result]) -> list[Standing]:
-    """By C_k at each run's recommended position, within each target."""
-    folds = {result: result.fit.fold_risks[:, result.recommended - 1] for result in results}
-    targets = list(dict.fromkeys((r.fit.table.name, r.fit.settings.target, r.fit.settings.task) for r in results))
-    standings = []
-    for target in targets:
-        rivals = [r for r in results if (r.fit.table.name, r.fit.settings.target, r.fit.settings.task) == target]
-        rivals.sort(key=lambda result: folds[result].mean())
-        for result in rivals:
-            behind = error = None
-            if result is not rivals[0] and same_splits(result, rivals[0]):
-                gaps = np.minimum(folds[result] - folds[rivals[0]], 1e150)
-                behind = float(gaps.mean())
-                error = float(criteria.standard_error(gaps, result.fit.folds)) if len(gaps) > 1 else None
-            standings.append(Standing(result, float(folds[result].mean()), behind, error))
+def contests(results: Sequence[Result]) -> list[list[Standing]]:
+    """A ranking for each target, as their risks cannot be compared. That of the latest run comes first."""
+    rivals: dict[object, list[Result]] = {}
+    for result in reversed(results):
+        fit = result.fit
+        rivals.setdefault((fit.table.name, fit.settings.target, fit.settings.task), []).insert(0, result)
+    return [rank(own) for own in rivals.values()]
+
+
+def rank(rivals: Sequence[Result]) -> list[Standing]:
+    """By C_k at each run's recommended position."""
+    folds = {result: result.fit.fold_risks[:, result.recommended - 1] for result in rivals}
+    ranked, standings = sorted(rivals, key=lambda result: folds[result].mean()), []
+    for result in ranked:
+        behind = error = None
+        if result is not ranked[0] and same_splits(result, ranked[0]):
+            gaps = np.minimum(folds[result] - folds[ranked[0]], 1e150)
+            behind = float(gaps.mean())
+            error = float(criteria.standard_error(gaps, result.fit.folds)) if len(gaps) > 1 else None
+        standings.append(Standing(result, float(folds[result].mean()), behind, error))
     return standings

@@ -94,10 +94,10 @@ def pose(table: Table, settings: Settings, *, unit_cube: bool = False) -> Proble
         notes.append(f"Rows with the same “{settings.group}” are kept together. Choose a scheme to undo that.")
     if left_out:
         notes.append(f"Not used as inputs: {listing([f'{n} ({why})' for n, why in left_out.items()])}.")
-    for column, _ in screening.giveaways(inputs, target):
+    if suspects := [f"“{column.name}”" for column, _ in screening.giveaways(inputs, target)]:
         notes.append(
-            f"“{column.name}” alone all but fixes “{target.name}”. If it is derived from the target, "
-            "or is not known when you predict, it gives the target away: leave it out."
+            f"{'Each of ' * (len(suspects) > 1)}{listing(suspects)} alone all but fixes “{target.name}”. An input "
+            "that is derived from the target, or is not known when you predict, gives it away: leave that out."
         )
     return Problem(table, replace(settings, task=task), used, outcome, encoding, sample, left_out, notes)
 

@@ -19,7 +19,9 @@ def assign(settings: Settings, settled: Settings, name: str, role: str) -> Setti
             settings = release(settings, held)
     others = tuple(own for own in settled.inputs or () if own != name)
     if role in ("input", "unused"):
-        target = None if settled.target == name else settled.target
+        target = settled.target
+        if target == name:  # left open, it would only be chosen again
+            target, others = (others[-1], others[:-1]) if others else (None, ())
         return replace(settings, target=target, inputs=others + (name,) * (role == "input"))
     settings = replace(settings, inputs=settings.inputs and (others or None))
     if role == "target":

@@ -80,7 +80,7 @@ class Settings(Checked):
         None, "Loss bound B", Real(),
         "The largest loss: by default the squared range of the target, or 1 for classes.")
     estimate_bound: bool = option(
-        True, "Tighten B by (17)", Flag(), "Estimate B at each position from the first fold.")
+        True, "Estimate B from a fold", Flag(), "Tighten B at each position, by the paper's (17).")
     capacity: str = option(
         "vc", "Capacity ln N", Choice(CAPACITIES), "How the richness of each position's models is measured.")
     capacities: tuple[float, ...] | None = option(

@@ -60,12 +60,12 @@ class Exporter:
     def figure(self, figure: Figure) -> None:
         """`figure` has its own words; the user's are laid over them."""
         captions = self.workspace.project.captions
-        dialog = FigureDialog(self.window, figure, captions.get(figure.key), self.size)
+        dialog = FigureDialog(self.window, figure, captions.get(figure.signature), self.size)
 
         def accepted() -> None:
             self.size, worded = dialog.picture_size, figure.captioned(dialog.caption)
-            if dialog.caption != captions.get(figure.key, Caption()):
-                self.workspace.edit(captions=captions | {figure.key: dialog.caption})
+            if dialog.caption != captions.get(figure.signature, Caption()):
+                self.workspace.edit(captions=captions | {figure.signature: dialog.caption})
             if dialog.wants_file:
                 self._save(
                     figure.key,
@@ -77,7 +77,7 @@ class Exporter:
         dialog.open()
 
     def copy_figure(self, figure: Figure) -> None:
-        worded, size = figure.captioned(self.workspace.project.captions.get(figure.key)), self.size
+        worded, size = figure.captioned(self.workspace.project.captions.get(figure.signature)), self.size
 
         def work(progress: Progress) -> QImage:
             progress("Copying the figure", 0.3)

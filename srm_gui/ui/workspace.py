@@ -43,6 +43,7 @@ class Workspace(QObject):
         self.left_out: dict[str, str] = {}
         self.table_changed_on_disk = False
         self._shown: int | None = None
+        self._centre = "cv"
         self._slow = False
         self._inherited: Result | None = None
         self._roles_of: object = None
@@ -86,6 +87,16 @@ class Workspace(QObject):
     def show_position(self, k: int) -> None:
         if self.result and k in self.result.positions and k != self.shown:
             self._shown = k
+            self.changed.emit()
+
+    @property
+    def centre(self) -> str:
+        """The rule whose neighbourhood is in view, or “shown”."""
+        return self._centre if self.result and self.result.conclusions.one else "srm"
+
+    def centre_on(self, centre: str) -> None:
+        if centre != self.centre:
+            self._centre = centre
             self.changed.emit()
 
     def open(self, project: Project, path: Path | None = None, *, unsaved: bool = False) -> None:

@@ -73,7 +73,7 @@ def test_units_do_not_matter(family):
 
 
 def test_repeats_and_copies_add_no_certainty():
-    samples = [linear(80, seed=seed, effects=(0.5, 0.3, 0.2, 0.1)) for seed in range(12)]
+    samples = [linear(80, seed=seed, effects=(0.5, 0.3, 0.2, 0.1)) for seed in range(60)]
     once = np.mean([entropy(calibrated(x, y)) for x, y in samples])
     repeated = np.mean([entropy(calibrated(x, y, repeats=8)) for x, y in samples])
     copied = np.mean([entropy(calibrated(np.tile(x, (40, 1)), np.tile(y, 40))) for x, y in samples])

@@ -181,6 +181,8 @@ def test_options():
     assert shown(table("a,b\nc,d\n", header_row=0)) == "Column 1=a|c Column 2=b|d"
     assert shown(table("x,y\n0,0\n" + ROWS, header_row=1, first_row=3)) == XY
     assert shown(table("x,y\n0,0\n" + ROWS, first_row=3)) == XY
+    late = table("Title\nx,y\n" + "0,0\n" * 50 + ROWS, first_row=53)
+    assert (shown(late), late.notes) == (XY, ("Left out before the first row of data: rows 3 to 52.",))
     assert shown(table("x:y\n" + ROWS.replace(",", ":"), separator=":")) == XY
 
 

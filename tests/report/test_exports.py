@@ -32,7 +32,12 @@ def project():
     outcome = srm_gui.experiment(srm_gui.Simulation("sine", 40), repetitions=5, workers=1)
     runs = result, srm_gui.analyze(mixed(), "p<n", family="tree")
     return Project(
-        result.fit.source, result.settings, result, runs, (outcome,), captions={"risks": Caption("<Mine>")}
+        result.fit.source,
+        result.settings,
+        result,
+        runs,
+        (outcome,),
+        captions={risks.risks(result).signature: Caption("<Mine>")},
     )
 
 

@@ -203,3 +203,58 @@ def test_the_manual_opens_offline_and_is_searched(user):
     assert manual.contents.count() > 5 and len(manual.browser.toPlainText()) > 500
     user.qtbot.keyClicks(manual.search, "Rademacher")
     assert manual.browser.textCursor().selectedText() == "Rademacher"
+
+
+def test_undo_is_the_projects_unless_something_is_being_typed(user, qtbot):
+    user.window.activateWindow()
+    (field := user.window.parameters.form.fields["folds"]).setFocus()
+    qtbot.waitUntil(field.hasFocus)
+    user.type(field, "5")
+    qtbot.keyClicks(field, "7")
+    for folds in (5, None):
+        qtbot.keyClick(field, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+        assert user.workspace.settings.folds == folds and field.text() == str(folds or "")
+
+
+def test_runs_on_another_target_lead_and_are_plotted_alone(user):
+    page = user.window.turn_to(ComparePage)
+    for changes in ({"target": "p<n"}, {"target": "=batch"}, {"srm_only": True}):
+        user.workspace.configure(**changes)
+        user.wait()
+        user.click(page.keep_button)
+    assert [run.fit.settings.target for run in page.ranked] == [
+        "=batch",
+        "p<n",
+    ] and "SRM only" in page.message.words
+    (panel,) = page.plot.figure.panels
+    assert panel.y.label == "Share misclassified" and sum(bool(series.name) for series in panel.series) == 1
+
+
+def test_the_shading_follows_the_listed_neighbourhood(user):
+    def shaded():
+        return user.window.page.plot.figure.panels[0].series[0].x.mean()
+
+    for srm_only in (True, False):
+        user.workspace.configure(srm_only=srm_only)
+        selected = user.wait().selected
+    assert selected["cv"] != selected["srm"]
+    assert (user.window.results.centre.value, shaded()) == ("cv", selected["cv"])
+    user.choose(user.window.results.centre, "srm")
+    assert shaded() == selected["srm"]
+
+
+def test_the_target_can_be_set_aside(user):
+    before, page = user.workspace.result.fit.settings, user.window.turn_to(TablePage)
+    page.grid.setCurrentIndex(page.grid.model().index(0, user.workspace.table.names.index(before.target)))
+    user.choose(page.role, "unused")
+    after = user.wait().fit.settings
+    assert (*after.inputs, after.target) == before.inputs
+
+
+def test_a_learning_curve_says_when_it_is_of_an_earlier_analysis(user):
+    user.menu("Compute the learning curve")
+    user.wait()
+    assert "earlier" not in user.window.page.advice.words
+    user.workspace.configure(family="knn")
+    user.wait()
+    assert "earlier" in user.window.page.advice.words

@@ -161,6 +161,9 @@ def test_exports(user, tmp_path, table_file, monkeypatch):
     ] == b"PK"
     assert QImage(str(tmp_path / "plot.png")).width() == 900 and not QApplication.clipboard().image().isNull()
     assert user.window.page.plot.figure.title == "Mine"
+    user.workspace.configure(family="knn")
+    user.wait()
+    assert user.window.page.plot.figure.title != "Mine"
 
     before = table_file.read_bytes()
     monkeypatch.setattr(asking, "file_to_save", lambda *_: table_file)

@@ -55,7 +55,7 @@ def find_layout(name: str, lines: Lines, options: ReadOptions) -> Layout:
         if header and rows[0].number == header_row:
             header = rows[0]  # whole, even if a name in it spans lines
     elif first_row:
-        header = _names_above(earlier, profile)
+        header = _names_above(earlier, profile) or _names_far_above(lines, top, first_row, separator, profile)
     else:
         header = _find_header(rows, profile)
     data = [row for row in rows if not header or row.number > header.number]
@@ -71,11 +71,13 @@ def find_layout(name: str, lines: Lines, options: ReadOptions) -> Layout:
     before = [row for row in earlier + rows if row.number < first_row]
     units = [row for row in before if header and row.number > header.number]
     titles = [row for row in before if not header or row.number < header.number]
-    notes = [
-        *left_out("above the table", [(row.number, row.text) for row in titles]),
-        *left_out("under the header", [(row.number, row.text) for row in units]),
-        *left_out("below the table", [(row.number, row.text) for row in footer]),
-    ]
+    skipped = header.number + 1 if header else top
+    if skipped < near:  # not all of them were looked at
+        notes = [f"Left out before the first row of data: rows {skipped:,} to {first_row - 1:,}."]
+    else:
+        notes = left_out("above the table", [(row.number, row.text) for row in titles])
+        notes += left_out("under the header", [(row.number, row.text) for row in units])
+    notes += left_out("below the table", [(row.number, row.text) for row in footer])
     if header_row is None and header is None:
         notes.append("No header was found, so the columns are numbered. Set the header row if there is one.")
     elif header_row is None and header and profile.is_data(header):
@@ -116,6 +118,12 @@ def _find_header(rows: list[Row], profile: Profile) -> Row | None:
     if first is None or (header and len(header.filled) + 1 >= len(rows[first].filled)):
         return header
     return rows[first] if profile.has_numbers_as_names(rows[first], rows[first + 1]) else header
+
+
+def _names_far_above(lines: Lines, top: int, first_row: int, separator: str, profile: Profile) -> Row | None:
+    """The header of a table whose first rows of data the user skips."""
+    rows = split(lines.take(top, min(first_row - top, lines.sample_size(600))), separator, top)
+    return _find_header(rows, profile) if any(map(profile.is_data, rows)) else None
 
 
 def _ends_preamble(names: Row, header: Row | None, passed: list[Row], profile: Profile) -> bool:

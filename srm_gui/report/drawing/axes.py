@@ -71,11 +71,17 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
             return self._named(self.axis.ticks, low, high, pixels)
         ticks: dict[float, str] = {}
         for count in (10, 7, 5, 3.5, 2.5, 1.5):
-            ticks = self._logarithmic(low, high, count) if self.axis.log else self._linear(low, high, count)
-            gap = np.diff(list(ticks)).min(initial=math.inf) * pixels / (high - low)
-            if gap >= self._extent(list(ticks.values())) + (14 if self.upright else 24):
+            fewer = self._logarithmic(low, high, count) if self.axis.log else self._linear(low, high, count)
+            if len(fewer) < 2 <= len(ticks):  # one tick gives no scale
+                return ends if self._spare(ends := _ends(ticks), pixels / (high - low)) >= 0 else fewer
+            ticks = fewer
+            if self._spare(ticks, pixels / (high - low)) >= (14 if self.upright else 24):
                 break
         return ticks
+
+    def _spare(self, ticks: dict[float, str], scale: float) -> float:
+        """The pixels between the two closest labels."""
+        return float(np.diff(list(ticks)).min(initial=math.inf) * scale - self._extent(list(ticks.values())))
 
     def _extent(self, labels: Sequence[str]) -> float:
         return (
@@ -107,6 +113,10 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
         decades = range(math.floor(low), math.ceil(high) + 1, max(1, math.ceil((high - low) / count)))
         values = [m * 10.0**d for d in decades for m in ((1, 2, 5) if 3 * (high - low) <= count else (1,))]
         return {math.log10(v): _number(v) for v in values if low <= math.log10(v) <= high}
+
+
+def _ends(ticks: dict[float, str]) -> dict[float, str]:
+    return {at: ticks[at] for at in (min(ticks), max(ticks))}
 
 
 def _number(value: float) -> str:

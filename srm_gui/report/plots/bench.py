@@ -148,9 +148,16 @@ def holdout_share(result: Result) -> Figure:
     total = choosing + fitting
     series = [
         Series("line", share, choosing, "Hold-out against SRM", 0, "dash"),
-        Series("line", share, fitting, f"Fitting {result.phrase(k)} on the rest", 1, "dashdot"),
+        Series("line", share, fitting, "Fitting the choice on the rest", 1, "dashdot"),
         Series("line", share, total, "Their sum"),
-        Series("points", share[[total.argmin()]], total[[total.argmin()]], size=16, hollow=True),
+        Series(
+            "points",
+            share[[total.argmin()]],
+            total[[total.argmin()]],
+            f"Best share: {share[total.argmin()]:.0%}",
+            size=16,
+            hollow=True,
+        ),
         Series("marker", np.array([result.settings.holdout]), name="Your share", ink=3),
     ]
     panel = Panel(
@@ -169,7 +176,7 @@ def learning(curve: LearningCurve) -> Figure:
         sizes.append(Series("line", rows, curve.size(rule), SHORT_RULES[rule], ink, style_of(at), SYMBOLS[at]))
     across = Axis("Sample size I", log=True)
     panels = [
-        Panel(across, Axis("Risk at the recommended size"), risks, weight=4),
+        Panel(across, Axis("Risk of the choice"), risks, weight=4),
         Panel(across, Axis(capitalised(family.knob), log=family.logarithmic), sizes),
     ]
     return Figure(

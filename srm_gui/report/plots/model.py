@@ -211,9 +211,15 @@ def effects(result: Result, k: int, first: int = 0, count: int = 6) -> Figure:
     up = Axis(label, (every.min() - margin, every.max() + margin), form="percent" if target.levels else "number")
     columns = 1 if len(panels) == 1 else 2 if len(panels) <= 4 else 3
     title = f"The effect of each input, with {result.phrase(k)}"
-    return Figure(
-        "effects", title, [replace(p, y=up) for p in panels], columns, shape=0.4 if len(panels) <= 2 else 0.62
-    )
+    panels = [_sideways(replace(p, y=up)) if p.x.ticks else replace(p, y=up) for p in panels]
+    return Figure("effects", title, panels, columns, shape=0.4 if len(panels) <= 2 else 0.62)
+
+
+def _sideways(panel: Panel) -> Panel:
+    """Levels down the side, where their names have room."""
+    levels = panel.x.ticks or ()
+    series = [replace(own, x=own.y, y=len(levels) + 1 - own.x) for own in panel.series]
+    return Panel(panel.y, replace(panel.x, ticks=levels[::-1]), series)
 
 
 def histogram(column: Column) -> Figure:

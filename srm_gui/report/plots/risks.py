@@ -23,10 +23,11 @@ LOOKS = {
 @dataclass(frozen=True)
 class RiskView:
     hidden: frozenset[str] = frozenset()
+    shown: int | None = None  # the position whose model is in view
+    centre: str = "cv"  # the rule whose neighbourhood is shaded, or “shown”
     densities: bool = False
     intervals: bool = False
     log: bool = False
-    shown: int | None = None  # the position whose model is in view
 
 
 def capitalised(text: str) -> str:
@@ -106,7 +107,7 @@ def risks(result: Result, view: RiskView | None = None) -> Figure:
 
 
 def _shading(result: Result, view: RiskView) -> list[Series]:
-    centre, delta = result.selected.get("cv", result.recommended), result.settings.delta
+    centre, delta = result.selected.get(view.centre, view.shown or result.recommended), result.settings.delta
     span = np.array([centre - delta - 0.5, centre + delta + 0.5])
     series = [
         Series("span", span, name=f"Neighbourhood, Δ = {delta}", ink=0),
@@ -127,9 +128,9 @@ def _risk_panel(result: Result, curves: dict[str, Floats], view: RiskView, *, ma
         half = one.interval if band is None else band
         reach = max(half[result.selected["cv"] - 1], 2.5 * one.sigma[result.selected["cv"] - 1])
         high = max(high, one.cv_risk.min() + 1.2 * reach)
-        low = low if view.log else min(low, one.cv_risk.min() - 1.2 * reach)
+        low = low if view.log else min(low, max(one.cv_risk.min() - 1.2 * reach, -0.03 * high))
         if view.intervals:
-            name = "Interval (53)" if band is None else "Hold-out band"
+            name = "Interval for R" if band is None else "Hold-out band"
             extras.append(Series("whiskers", x, one.cv_risk - half, name, 0, y2=one.cv_risk + half))
         if view.densities:
             extras.append(_densities(x, one.cv_risk, one.sigma))
@@ -145,7 +146,7 @@ def _densities(x: Floats, means: Floats, deviations: Floats) -> Series:
     z = np.append(np.linspace(-3.2, 3.2, 41), np.nan)
     heights = 0.8 * np.exp(-(z**2) / 2) * (deviations.min() / deviations)[:, None]
     along = means[:, None] + deviations[:, None] * z
-    return Series("shape", (x[:, None] + heights).ravel(), along.ravel(), "Density (25)", 0)
+    return Series("shape", (x[:, None] + heights).ravel(), along.ravel(), "Density of R", 0)
 
 
 def _probability_panel(result: Result) -> Panel:
@@ -159,7 +160,8 @@ def _probability_panel(result: Result) -> Panel:
         if (chances := result.p_best[method]) is not None
     ]
     top = max([1e-3] + [own.y.max() for own in series]) if series else 1
-    return Panel(knob_axis(result), Axis("P(best)", (0, 1.12 * top), form="percent"), series, weight=3)
+    label = "P(best)" if result.conclusions.one else "P(CV's choice)"
+    return Panel(knob_axis(result), Axis(label, (0, 1.12 * top), form="percent"), series, weight=3)
 
 
 def _readout(result: Result, k: int, curves: dict[str, Floats]) -> str:

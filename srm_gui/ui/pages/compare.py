@@ -3,7 +3,7 @@
 from functools import partial
 
 from srm_gui.report import document, sheets
-from srm_gui.study.comparison import rank
+from srm_gui.study.comparison import contests
 from srm_gui.study.result import Result
 from srm_gui.ui import tasks
 from srm_gui.ui.pages.page import Page
@@ -35,7 +35,7 @@ class ComparePage(Page):
     def refresh(self) -> None:
         runs = self.workspace.project.runs
         if runs is not self._runs:
-            self._runs, self.ranked = runs, [standing.result for standing in rank(runs)]
+            self._runs, self.ranked = runs, [s.result for standings in contests(runs) for s in standings]
             sheet = sheets.comparison(runs)
             self.grid.show_sheet(sheet, 0 if runs else None)
             self.note.say(sheet.note)
@@ -54,7 +54,10 @@ class ComparePage(Page):
         tasks.compare_families(self.workspace, self.message.note, self.message.problem)
 
     def keep(self) -> None:
-        if self.workspace.result and self.workspace.project.current:
+        self.message.say("")
+        if self.workspace.settings.srm_only:
+            self.message.problem("Runs are compared by cross-validation. Turn off “SRM only” to keep this one.")
+        elif self.workspace.result and self.workspace.project.current:
             tasks.keep(self.workspace, [self.workspace.result])
 
     def use(self) -> None:

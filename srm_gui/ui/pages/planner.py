@@ -20,6 +20,7 @@ VIEWS = {
     "holdout": "What share to hold out",
 }
 NO_CURVE = "The learning curve repeats the current analysis on samples of six sizes."
+STALE = " It is of an earlier analysis: press Compute for the current one."
 HOLDOUT = (
     "Hold-out validation chooses nearly as well as SRM, the more so the more rows it holds out; "
     "but those rows are lost to the fit. Both bounds are for the worst case."
@@ -70,7 +71,8 @@ class PlannerPage(Page):
                 result, partial(bench.holdout_share, result) if result else None, NO_RESULT, quick=True
             )
         else:
-            self.advice.say(trials.curve_conditions(curve) if curve else "")
+            stale = curve and result and not curve.is_of(result)
+            self.advice.say(trials.curve_conditions(curve) + STALE * bool(stale) if curve else "")
             self.plot.present(
                 ("curve", curve), partial(bench.learning, curve) if curve else None, NO_CURVE, quick=True
             )

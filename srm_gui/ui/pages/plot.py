@@ -66,7 +66,7 @@ class Plot(Canvas):
 
     def _draw(self) -> None:
         figure, theme = self.original, replace(appearance.current(), density=self.devicePixelRatioF())
-        caption = self.workspace.project.captions.get(figure.key) if figure else None
+        caption = self.workspace.project.captions.get(figure.signature) if figure else None
         if self._drawn != (id(figure), caption, theme, self.remark):
             self._drawn, self._kept = (id(figure), caption, theme, self.remark), figure
             self.show_figure(figure and figure.captioned(caption), theme)

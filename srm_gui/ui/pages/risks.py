@@ -49,10 +49,15 @@ class RisksPage(Page):
         result, rules = self.workspace.result, self.view.value == "rules"
         for control in (self.curves_button, *self.toggles.values()):
             control.setEnabled(not rules)
+        for name in ("densities", "intervals"):
+            self.toggles[name].setEnabled(not rules and bool(result and result.conclusions.one))
         self.curves["true"].setEnabled(bool(result and result.fit.true_risk is not None))
         hidden = frozenset(name for name, action in self.curves.items() if not action.isChecked())
         view = risks.RiskView(
-            hidden, shown=self.workspace.shown, **{n: b.isChecked() for n, b in self.toggles.items()}
+            hidden,
+            self.workspace.shown,
+            self.workspace.centre,
+            **{n: b.isChecked() for n, b in self.toggles.items()},
         )
         draw = risks.rules if rules else partial(risks.risks, view=view)
         make = partial(draw, result) if result else None

@@ -29,7 +29,7 @@ class ResultsPanel(QWidget):
             name.setFixedWidth(name.fontMetrics().horizontalAdvance("Theorem 1: >99% "))
             name.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.difference, self.notes = Label(muted=True), Label(muted=True)
-        self.centre = Chooser("Centre of the neighbourhoods", self.refresh)
+        self.centre = Chooser("Centre of the neighbourhoods", workspace.centre_on)
         rows = {"neighbourhoods": 4, "positions": 14, "rules": 9, "constants": 14}
         self.grids = {
             name: SheetGrid(name.capitalize(), services.exporter.sheet, most) for name, most in rows.items()
@@ -80,7 +80,7 @@ class ResultsPanel(QWidget):
         if result is not self._result:
             self._result = result
             self._describe(result)
-        centre = self.centre.value
+        self.centre.select(centre := self.workspace.centre)
         if self._view != (result, centre, k):
             self._view = result, centre, k
             self._fill("neighbourhoods", sheets.neighbourhoods(result, centre, k if centre == "shown" else None))
@@ -101,7 +101,7 @@ class ResultsPanel(QWidget):
         self.cost.say(said.cost)
         self.edge.note(said.edge)
         self.extend_button.setVisible(bool(said.edge))
-        self.cautions.caution(" ".join(fit.data_notes[-3:]))
+        self.cautions.caution("\n".join(fit.data_notes[-3:]))
         for (name, text), line in zip(self.theorems, [*said.theorems, None, None], strict=False):
             name.say(f"{line[0]}: {line[1]}" if line else "")
             text.say(line[2] if line else "")

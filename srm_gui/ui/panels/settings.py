@@ -48,6 +48,8 @@ class StructurePanel(QWidget):
         self.form.reveal(
             basis=isinstance(family, PenalisedFamily) or bool(settings.basis), basis_size=bool(settings.basis)
         )
+        if settled and settled.sizes and family and not family.whole_sizes:
+            settled = replace(settled, sizes=tuple(float(f"{size:.3g}") for size in settled.sizes))
         self.form.show_values(settings, settled)
         self.about.say(f"{family.help} A size is the {family.knob}." if family else "")
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
 
 from srm_gui.errors import InputError
@@ -44,12 +44,22 @@ class TextField(QLineEdit):
             self.complain(str(error))
             return False
         self.complain("")
+        if self.isModified():
+            self.setText(self.text())  # which ends the field's own history of edits
         if not self.text().strip() and value is not None:
             self.setText(self.declared.kind.show(value))
         if self.value is not UNSET and value != self.value:
             self.value = value
             self.then(value)
         return True
+
+    def event(self, event: QEvent) -> bool:
+        # With nothing typed, Undo and Redo are the project's. A line edit would claim their keys.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            keys = QKeySequence.StandardKey
+            if event.matches(keys.Undo) or event.matches(keys.Redo):
+                return False
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
