@@ -1,5 +1,6 @@
 """Every suitable family on the same splits, ranked."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -23,20 +24,21 @@ class Standing:
 
 
 def compare(source: Source, settings: Settings, progress: Progress = silent) -> tuple[list[Result], list[str]]:
-    """The results from best to worst, and a sentence on each family that was passed over."""
+    """The results from best to worst, and sentences on the families that were passed over."""
     settings = replace(settings, sizes=None, basis=None, basis_size=None, capacities=None, srm_only=False)
     settings = replace(settings, capacity="growth" if settings.capacity == "growth" else "vc")
     sample = prepare(source, replace(settings, family="columns"))[0].sample
-    results, skipped = [], []
+    results, skipped, pointless = [], [], defaultdict(list)
     for at, family in enumerate(FAMILIES.values()):
         step = part(progress, at / len(FAMILIES), (at + 1) / len(FAMILIES), f"{family.label}: ")
         if objection := family.objection(sample):
-            skipped.append(f"{family.label} was not tried: {objection}.")
+            pointless[objection].append(family.label)
             continue
         try:
             results.append(analyse(source, replace(settings, family=family.name), step))
         except InputError as error:
             skipped.append(f"{family.label} was not tried. {error}")
+    skipped += [f"Not tried, as {why}: {', '.join(labels)}." for why, labels in pointless.items()]
     if not results:
         raise InputError("No family suits these data. " + skipped[0])
     return [standing.result for standing in rank(results)], skipped

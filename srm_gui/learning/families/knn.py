@@ -104,7 +104,7 @@ class NearestNeighbours(Family):
 
     def objection(self, sample: Sample) -> str | None:
         slow = sample.rows > (200_000 if sample.x.shape[1] <= 4 else 50_000)
-        return "it is slow on so many rows; choose it by hand" if slow else None
+        return "it is slow on so many rows" if slow else None
 
     def fit(self, sample: Sample, sizes: Floats) -> Neighbours:
         centre, scale = standardisation(sample.x)
