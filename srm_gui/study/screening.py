@@ -13,11 +13,14 @@ TARGET_NAME = re.compile(r"y|target|response|outcome|output|label|class|result",
 RESPONSE_NAME = re.compile(r"[yY]\d")
 KEY_NAME = re.compile(r"(.*[\W_])?(?i:id|uuid|row[\W_]?(names?|id|no|num(ber)?))\W*|.*[a-z](Id|ID)")
 COUNTER_NAME = re.compile(
-    r"(.*[\W_])?(no|nr|lp|num|number|index|idx|row|obs|case|record|sample|serial|key|code)\W*|#|unnamed.*", re.I
+    r"(.*[\W_])?(no|nr|lp|num|number|index|idx|row|obs|case|record|sample|serial|key|code)\W*"
+    r"|#|unnamed.*|column 1",
+    re.I,
 )
 QUANTITY_NAME = re.compile(
     r"[a-z]\d*|.*[(\[].+[)\]]|(time|year|day|week|month|hour|minute|second|age|dose|step|cycle|temp|conc|depth|"
-    r"height|length|dist|pos|level|size|count|freq|angle|load).*",
+    r"height|length|dist|pos|level|size|count|freq|angle|load|epoch|thread|iteration|generation|"
+    r"carbon|atomic|mass|wave|chain|copy).*|ph",
     re.IGNORECASE,
 )
 SUBJECT_NAME = re.compile(
@@ -42,24 +45,23 @@ def unfit(column: Column) -> str | None:
         return "free text or names"
     if column.labelled and REMARK_NAME.fullmatch(column.name):
         return "remarks"
-    if column.unit == CLOCK and values.min() > np.ptp(values) / 2:  # elapsed time starts near zero
-        return "a time of day"
+    if column.unit == CLOCK and values.min() > np.ptp(values) / 2 and (np.diff(values) >= 0).all():
+        return "a time of day"  # elapsed time starts near zero, and durations come in no order
     whole = column.kind != "date" and (values[:20] % 1 == 0).all() and (values % 1 == 0).all()
     if whole and KEY_NAME.fullmatch(column.name):
         return "an identifier"
-    if not whole or len(values) <= 3:
+    if not whole or len(values) <= 3 or QUANTITY_NAME.fullmatch(column.name):
         return None
-    counts = (
-        values.min() in (0, 1) and np.ptp(values) == len(values) - 1 and not QUANTITY_NAME.fullmatch(column.name)
-    )
-    serial = COUNTER_NAME.fullmatch(column.name) and np.median(np.diff(np.sort(values))) <= 2
+    counts = values.min() in (0, 1) and (np.abs(np.diff(values)) == 1).all()
+    named = COUNTER_NAME.fullmatch(column.name) and column.name != "NO"  # nitric oxide
+    serial = named and np.median(np.diff(np.sort(values))) <= 2
     return "row numbers" if (counts or serial) and len(np.unique(values)) == len(values) else None
 
 
 def default_group(table: Table, taken: Sequence[str | None]) -> str | None:
     """An identifier that repeats: its rows are one subject's, and a split between them would leak."""
     for column in table.columns:
-        if column.name not in taken and names_subjects(column.name) and column.missing <= table.rows / 3:
+        if column.name not in taken and names_subjects(column.name) and column.missing <= table.rows / 10:
             whole = column.kind != "date" and not (column.present % 1).any()
             if whole and 5 <= len(np.unique(column.present)) <= 0.8 * len(column.present):
                 return column.name
@@ -72,7 +74,8 @@ def default_target(table: Table, taken: Sequence[str | None] = ()) -> str:
     fit = [c for c in free if c.kind != "date" and c.missing <= table.rows / 2 and not unfit(c)]
     if not fit:
         raise InputError("No column can be the target: each is empty, constant, a date, a key or free text.")
-    if named := [c for c in fit if TARGET_NAME.fullmatch(c.name)]:
+    spatial = {"x", "y", "z"} <= {name.casefold() for name in table.names}
+    if named := [c for c in fit if TARGET_NAME.fullmatch(c.name) and not (spatial and len(c.name) == 1)]:
         return named[-1].name
     if fit[-1] is free[-1]:
         return fit[-1].name

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.interpolate import CubicSpline
 from sklearn.decomposition import PCA
-from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
+from sklearn.linear_model import Lasso, LassoLars, LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -245,3 +245,11 @@ def test_the_printed_formula_gives_the_predictions(family):
             term = term.replace(old, new)
         total = total + weight * eval(term, vars(np) | {"x1": x[:, 0], "x2": x[:, 1]})
     assert total == pytest.approx(result.predict(x, k), abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_lasso_converges_with_more_inputs_than_rows(seed):
+    x, y = wavy(16, 40, seed=seed)
+    exact = scaled(LassoLars(0.005)).fit(x[4:], y[4:]).predict(x[:4])
+    found = srm_gui.analyze(x, y, family="lasso", sizes=[0.005], cv=[(range(4, 16), range(4))])
+    assert found.fit.fold_risks[0, 0] == pytest.approx(np.mean((exact - y[:4]) ** 2), rel=1e-3)

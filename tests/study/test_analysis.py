@@ -231,7 +231,7 @@ def test_a_repeating_identifier_becomes_the_group():
     assert safe["cv"] == "grouped" and min(safe["cv_risk"]) > 100 * min(split["cv_risk"])
 
 
-@pytest.mark.parametrize("name", ["depth", "Year", "Reynolds number", "true_y", "load [N]"])
+@pytest.mark.parametrize("name", ["depth", "pH", "Carbon number", "Year", "Reynolds number", "true_y", "load [N]"])
 def test_inputs_that_only_resemble_counters_or_giveaways_are_kept(name):
     x = np.arange(1.0, 31) * (113 if name in ("Reynolds number", "true_y") else 1)
     frame = pd.DataFrame({name: x, "other": np.sin(x * 7), "y": x**2})
@@ -299,3 +299,9 @@ def test_series_in_another_order_are_not_paired_by_position():
     assert srm_gui.analyze(frame[["x"]], frame["y"]).fit.rows == 60
     with pytest.raises(InputError, match="same index in different orders"):
         srm_gui.analyze(frame[["x"]], frame["y"].sort_index())
+
+
+def test_a_count_in_no_order_is_an_input_unless_it_is_named_as_a_counter():
+    order = np.random.default_rng(0).permutation(60)
+    frame = pd.DataFrame({"Unnamed: 0": order[::-1], "experience": order, "y": Y})
+    assert srm_gui.analyze(frame, "y").to_dict()["inputs"] == ["experience"]

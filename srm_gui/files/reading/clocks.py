@@ -1,7 +1,6 @@
 """Times without a date, such as 0:02:30, as numbers."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,20 +17,19 @@ def clock_values(name: str, texts: Sequence[str], *, chosen: bool) -> Floats | N
     if not any(":" in text for text in texts[:5]):
         return None
     found = [(clock, at, own) for shape, at, own in by_shape(texts) if (clock := _CLOCK.fullmatch(shape))]
-    forms = Counter[bool]()
-    for match, indices, _ in found:
-        forms[bool(match[1])] += len(indices)
-    hours = forms[True] >= forms[False]
-    evident = 2 * forms[hours] >= len(texts) and (hours or _TIME_NAME.search(name))
-    if not (evident or (found and chosen)):
-        return None
-    values = np.full(len(texts), np.nan)
+    values, short = np.full(len(texts), np.nan), np.zeros(len(texts), bool)
     for match, indices, digits in found:
-        if bool(match[1]) == hours:
-            first, middle, last, fraction = (
-                digits[:, start:end] @ 10.0 ** np.arange(end - start)[::-1] if start >= 0 else 0
-                for start, end in map(match.span, (1, 2, 3, 4))
-            )
-            seconds = (first * 60 + middle) * 60 + last + fraction / 10 ** len(match[4] or "")
-            values[indices] = np.where(np.less(last, 60), seconds, np.nan)
-    return values
+        first, middle, last, fraction = (
+            digits[:, start:end] @ 10.0 ** np.arange(end - start)[::-1] if start >= 0 else 0
+            for start, end in map(match.span, (1, 2, 3, 4))
+        )
+        seconds = (first * 60 + middle) * 60 + last + fraction / 10 ** len(match[4] or "")
+        values[indices], short[indices] = np.where(np.less(last, 60), seconds, np.nan), not match[1]
+    read = ~np.isnan(values)
+    long = values[read & ~short]
+    if (
+        len(long) and np.median(long) > 3 * 3600
+    ):  # beside 12:30:15, 12:30 has hours; beside 1:02:04, 55:10 has none
+        values[short] *= 60
+    evident = 2 * read.sum() >= len(texts) and (len(long) or _TIME_NAME.search(name))
+    return values if evident or (found and chosen) else None

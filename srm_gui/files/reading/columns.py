@@ -22,6 +22,7 @@ from srm_gui.study.table import CLOCK, Column, Kind, ReadOptions, kind_of_labels
 from srm_gui.work import pulse
 
 _PLAIN = {mark: re.compile(rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.A) for mark in ".,"}
+_LEVEL = re.compile(r"\d+ ?\+|\d+ or more|Y")  # among a few codes: “3+” children, or a chromosome
 _LIMIT = re.compile(r"\s*(?:[<>≤≥]|(?:b?l[ol]?o[dq]|b[dq]l|below|above|over|not det|undet)\w*\b)", re.IGNORECASE)
 
 
@@ -49,6 +50,7 @@ class Interpreter:
         self._names = name_columns(layout.headings, self.notes)
         self._kinds = _chosen_kinds(self._names, options.kinds)
         self._given_marks = {mark.strip() for mark in options.missing or ()}
+        self._label_marks = ("NA",) if options.missing is None and layout.bare_na else options.missing
         self._doubtful_point: str | None = None
         self.plain = self._plain_columns()
 
@@ -141,7 +143,7 @@ class Interpreter:
         bare = int(np.count_nonzero(~np.isnan(cells.values)))
         values, unit = view.parse(self.plain.decimal, bare)
         good, stray = self._tally(cells, values)
-        return not unit and _few(int(cells.counts[stray].sum()), good + bare)
+        return not unit and _few(cells, stray, good + bare)
 
     def _tally(self, cells: Cells, values: Floats) -> tuple[int, NDArray[np.bool_]]:
         """How many cells have a value, and which texts are neither a value nor a missing mark."""
@@ -162,7 +164,7 @@ class Interpreter:
         if view is None and clock is None:
             if not cells.texts:
                 return self._finish(name, cells.values)
-            return label_column(name, cells, chosen, self._options.missing, self.notes)
+            return label_column(name, cells, chosen, self._label_marks, self.notes)
         kind: Kind = "date" if isinstance(view, Dates) else "number"
         doubt, unit = None, ""
         if clock is not None:
@@ -183,13 +185,13 @@ class Interpreter:
         found = [f"{quoted(text)} in row {self._rows[row]}" for row, text in islice(cells.find(stray), 3)]
         if chosen and strays and not good and not parsed:
             raise InputError(f"“{name}” holds no {kind}s, but {some(found, strays)}. Choose another kind.")
-        if not (chosen or parsed or _few(strays, good) or _measured(cells, stray, good)):
+        if not (chosen or parsed or _few(cells, stray, good) or _measured(cells, stray, good)):
             if good >= strays:
                 self.notes.append(
                     f"“{name}” is read as labels, because of {some(found, strays)}. "
                     f"Set its kind to {kind} to have such cells count as missing."
                 )
-            return label_column(name, cells, None, self._options.missing, self.notes)
+            return label_column(name, cells, None, self._label_marks, self.notes)
         if doubt is not None:
             self._settle(name, kind, *next(cells.find(np.arange(len(values)) == doubt)))
         if strays:
@@ -239,8 +241,11 @@ class Interpreter:
         return Column(name, "number", values, unit=unit)
 
 
-def _few(strays: int, good: int) -> bool:
-    return strays <= max(good / 9, min(2, good / 2))
+def _few(cells: Cells, stray: NDArray[np.bool_], good: int) -> bool:
+    repeated = (cells.texts[at] for at in np.flatnonzero(stray & (cells.counts > 1)))
+    if len(set(cells.texts[:1_000])) <= 30 and any(map(_LEVEL.fullmatch, repeated)):
+        return False
+    return int(cells.counts[stray].sum()) <= max(good / 9, min(2, good / 2))
 
 
 def _measured(cells: Cells, stray: NDArray[np.bool_], good: int) -> bool:

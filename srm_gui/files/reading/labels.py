@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from srm_gui.files.reading.body import Cells
 from srm_gui.files.reading.cells import MARKS
 from srm_gui.files.reading.wording import listed
-from srm_gui.study.screening import names_subjects
+from srm_gui.study.screening import SUBJECT_NAME, names_subjects
 from srm_gui.study.table import Column, Kind, kind_of_labels, synonyms
 from srm_gui.work import pulse
 
 _FEW = 2_000  # more labels than this are names or free text, whose spelling is left alone
-_GENOTYPE = re.compile(r"(.)\1")
+_GENOTYPE = re.compile(r"(?:(.)\1)+")
 
 
 def tidy(text: str) -> str:
@@ -54,12 +54,13 @@ def label_column(
     return Column(name, kind, cells.filled_with(positions[codes]), tuple(final))
 
 
-def filled_down(column: Column, notes: list[str]) -> Column:
+def filled_down(column: Column, notes: list[str], *, first: bool) -> Column:
     """A subject's name is often written, or merged, once for all its rows."""
     values = column.values
-    if not names_subjects(column.name) or 3 * column.missing < len(values) or np.isnan(values[0]):
+    named = names_subjects(column.name) and (first or SUBJECT_NAME.match(column.name))
+    if not named or 3 * column.missing < len(values) or np.isnan(values[0]):
         return column
-    if not 2 < len(np.unique(column.present)) == len(column.present):
+    if (column.present % 1).any() or not 2 < len(np.unique(column.present)) == len(column.present):
         return column
     notes.append(f"In “{column.name}”, an empty cell is taken to repeat the one above.")
     return replace(column, values=column.present[np.cumsum(~np.isnan(values)) - 1])
@@ -95,6 +96,8 @@ def _usual_spellings(name: str, counts: Counter[str], notes: list[str]) -> dict[
     """Labels that differ only in letter case or blanks, or as Y does from Yes, get the most frequent spelling."""
     first: dict[str, str] = {}
     same = synonyms(counts)
+    if len(gists := {label.casefold() for label in counts}) == 1 and len(gists.pop()) < 3:
+        return {label: label for label in counts}  # A and a, or CO and Co, with nothing else to tell apart
     usual, changed = {}, []
     for label, _ in counts.most_common():
         text = tidy(label)

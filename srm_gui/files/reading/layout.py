@@ -10,7 +10,7 @@ from srm_gui.errors import InputError
 from srm_gui.files.reading import separators
 from srm_gui.files.reading.cells import Sort
 from srm_gui.files.reading.lines import Lines
-from srm_gui.files.reading.profile import MEAN, TOTAL, Profile
+from srm_gui.files.reading.profile import MEAN, TOTALS, Profile
 from srm_gui.files.reading.separators import BLANKS, GAPS, Row, split
 from srm_gui.files.reading.wording import left_out
 from srm_gui.study.table import ReadOptions
@@ -29,6 +29,7 @@ class Layout:
     sample: list[Row]  # the first rows of data
     profile: Profile
     notes: list[str]
+    bare_na: bool  # labels are in quotes but NA is not, as R writes a missing value
 
 
 def find_layout(name: str, lines: Lines, options: ReadOptions) -> Layout:
@@ -87,7 +88,9 @@ def find_layout(name: str, lines: Lines, options: ReadOptions) -> Layout:
         notes.append("The header has fewer names than a row has cells. Check that each heads the right column.")
     if len(headings) == 1 and not options.separator and any("," in row.text for row in data):
         notes.append("The table is read as one column. If its commas separate cells, set the separator.")
-    return Layout(separator, header, units, headings, first_row, last_row, data, profile, notes)
+    in_quotes = 2 * sum('"' in line for line in head) > len(head) and not any('"NA"' in line for line in head)
+    bare_na = in_quotes and any("NA" in row.cells for row in data)
+    return Layout(separator, header, units, headings, first_row, last_row, data, profile, notes, bare_na)
 
 
 def no_data(name: str) -> InputError:
@@ -225,7 +228,7 @@ def _summary_block(rows: list[Row], profile: Profile) -> int:
             and 2 * len(known) >= len(labels) == len(block)
             and (len(known) > 1 or block[0].number > rows[start - 1].number + 1)
             and labels.isdisjoint(row.cells[row.filled[0]] for row in rows[:start])
-            and any(MEAN.fullmatch(label) or TOTAL.fullmatch(label) for label in labels)
+            and any(MEAN.fullmatch(label) or label.casefold().rstrip(":") in TOTALS for label in labels)
         ):
             return start
     return len(rows)

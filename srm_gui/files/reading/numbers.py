@@ -82,11 +82,7 @@ class Numbers:
 
     def _unread_slips(self, values: Floats, decimal: str) -> None:
         """Among 0,917 and 1,179, neither 0.393 nor 1.048 has thousands: the other decimal mark has slipped in."""
-        sure = [
-            np.abs(values[indices])
-            for shape, indices, _ in self._groups
-            if decimal in _marks(shape) and decimal in shape
-        ]
+        sure = [np.abs(values[indices]) for shape, indices, _ in self._groups if f"{decimal}999" in shape]
         largest = np.fmax.reduce(np.concatenate([[np.nan], *sure]))
         for shape, indices, digits in self._groups:
             if len(_marks(shape)) == 2 and decimal not in shape:

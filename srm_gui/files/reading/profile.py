@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from srm_gui.files.reading.cells import UNIT, Sort
+from srm_gui.files.reading.cells import UNIT, Sort, as_date, as_number, shape_of
 from srm_gui.files.reading.separators import Row, usual_width
 
 TOTALS = (
@@ -68,6 +68,8 @@ class Profile:
 
     def has_numbers_as_names(self, row: Row, following: Row) -> bool:
         """Years or wavelengths head columns too. Unlike data, they run in order."""
+        if self._dresses_its_numbers(row):
+            return True
         steps = _steps(self.values(row))
         if steps is None or len(row.filled) + 1 < self.used:
             return False
@@ -83,6 +85,14 @@ class Profile:
         labelled = row.sorts[0] is not Sort.VALUE and len(steps) > 2 and len(set(steps)) == 1
         return (labelled or len(steps) > 7) and _steps(self.values(following)) is None
 
+    def _dresses_its_numbers(self, row: Row) -> bool:
+        """“450 nm”, “24h” or “2020-01” above columns of bare numbers."""
+        places = [at for at in row.filled if row.sorts[at] is Sort.VALUE and at in self.typed]
+        return all(
+            _is_dressed(row.cells[at]) and sum(map(_is_dressed, self.columns[at][:30])) < 2 < len(self.columns[at])
+            for at in places
+        )
+
     def is_summary(self, row: Row, *, last: bool, apart: bool = False) -> bool:
         """Whether a row holds totals or means. “Total” and “Average” can be ordinary labels too."""
         words = [index for index in row.filled if row.sorts[index] is Sort.WORD]
@@ -94,13 +104,13 @@ class Profile:
             return False
         if words[0] in self.typed:
             return words[0] == row.filled[0]
-        if len(words) > 1 or not self.typed:
+        if len(words) > 1 or not self.typed or not last:
             return False
-        if not last:
-            return word.casefold().startswith(("sub", "zwischen"))
+        if total and not apart and word.casefold().rstrip(":") not in TOTALS:
+            return False  # “Total protein”: only its numbers can tell
         labels = self.columns[words[0]]
         if sum(bool(TOTAL.fullmatch(label) if total else label == word) for label in labels) > 1:
-            return apart or word.casefold().startswith(("grand", "sub")) or labels.count(word) < 2
+            return apart or word.casefold().startswith("grand") or labels.count(word) < 2
         among_names = len(set(labels)) == len(labels) > 5
         return total or apart or (among_names and bool(MEAN.fullmatch(word) or word.casefold() == "median"))
 
@@ -124,6 +134,12 @@ class Profile:
             return apart and len(row.cells) < self.width
         longest = max((len(label.split()) for label in labels), default=0)
         return len(text.split()) > longest + 1 or (apart and (" " in text or len(row.cells) < self.width))
+
+
+def _is_dressed(cell: str) -> bool:
+    shape = shape_of(cell)
+    number = as_number(shape, ".") or as_number(shape, ",")
+    return bool(number["unit"] if number else as_date(shape))
 
 
 def _steps(cells: list[str]) -> list[float] | None:

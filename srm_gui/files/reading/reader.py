@@ -119,7 +119,7 @@ def _interpret(source: Source, options: ReadOptions, progress: Progress) -> Read
         columns = [without(column, summaries) for column in columns]
         rows = some([f"row {number}" for number in body.row_numbers[summaries[:3]]], len(summaries))
         notes.append(f"Left out as totals or statistics of the rows above: {rows}.")
-    columns = [filled_down(column, notes) for column in columns]
+    columns = [filled_down(column, notes, first=not at) for at, column in enumerate(columns)]
     labels = {label for column in columns if column.kind == "category" for label in column.labels}
     understood = ReadOptions(
         sheet=source.sheet,

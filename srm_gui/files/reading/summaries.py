@@ -1,9 +1,10 @@
 """Rows of totals and means that only their numbers give away."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -51,19 +52,31 @@ def _ends_with_sums(columns: Sequence[Column]) -> bool:
 
 
 def _between_runs(labels: Column, numbers: Sequence[Column]) -> Indices:
-    """The “Mean” and “SD” under each run of replicates. “Average” can be a grade, so the numbers must agree."""
+    """Subtotals, and the “Mean” and “SD” of replicates. These can be plain labels, so the numbers must agree."""
     if not any(MEAN.fullmatch(label) or TOTAL.fullmatch(label) for label in labels.labels):
         return np.empty(0, np.intp)
     named = [at for at, label in enumerate(labels.labels) if STATISTIC.fullmatch(label) or TOTAL.fullmatch(label)]
     rows = np.flatnonzero(np.isin(labels.values, named))
     runs = [(above + 1, end) for above, end in pairwise([-1, *rows[:100]]) if end > above + 2]
+    means, totals = (
+        [run for run in runs if kind.fullmatch(labels.text(labels.values[run[1]]))] for kind in (MEAN, TOTAL)
+    )
+    # A sum seldom agrees by chance, but a mean does, as at the centre point of a design.
+    summed = any((_agreement(column.values, totals, np.nansum) or 0) > 0.8 for column in numbers)
+    votes = [share > 0.8 for column in numbers if (share := _agreement(column.values, means, np.mean)) is not None]
+    if len(means) > 2 and 2 * sum(votes) > len(votes):
+        return rows
+    return np.flatnonzero(
+        np.isin(labels.values, [at for at in named if summed and TOTAL.fullmatch(labels.labels[at])])
+    )
 
-    def agreement(values: Floats) -> float:
-        rounding, agreed = 0.005 * (np.fmax.reduce(values) - np.fmin.reduce(values)), 0
-        for start, end in runs:
-            label, run = labels.text(labels.values[end]), values[start:end]
-            expected = run.mean() if MEAN.fullmatch(label) else run.sum() if TOTAL.fullmatch(label) else np.nan
-            agreed += abs(values[end] - expected) < min(0.4 * np.ptp(run), rounding)
-        return agreed / len(runs)
 
-    return rows if len(runs) > 2 and any(agreement(own.values) > 0.8 for own in numbers) else rows[:0]
+def _agreement(values: Floats, runs: Sequence[tuple[int, int]], summary: Callable[[Floats], Any]) -> float | None:
+    """The share of the runs whose summary stands right under them, of those that can show it."""
+    rounding = 0.005 * (np.fmax.reduce(values) - np.fmin.reduce(values))
+    checks = [
+        abs(values[end] - summary(values[start:end])) < min(0.4 * spread, rounding)
+        for start, end in runs
+        if (spread := np.ptp(np.nan_to_num(values[start:end]))) > 0 and not np.isnan(values[end])
+    ]
+    return float(np.mean(checks)) if checks else None

@@ -26,10 +26,12 @@ def descend(
     shape, length = np.zeros((1, len(gram)), order="F"), np.sqrt([variance])
     given = {"precompute": np.ascontiguousarray(gram), "Xy": np.ascontiguousarray(cross), "coef_init": start}
     warnings.filterwarnings("ignore", UNCONVERGED, module="sklearn.linear_model._coordinate_descent")
+    # With more terms than rows it creeps, and a small problem can afford to wait. A Newton step need not.
+    sweeps = 3_000 if start is not None else max(3_000, min(100_000, 200_000_000 // gram.size))
     with config_context(skip_parameter_validation=True):
-        slopes = lasso_path(shape, length, alphas=penalties, tol=1e-8, max_iter=3000, check_input=False, **given)[
-            1
-        ]
+        slopes = lasso_path(
+            shape, length, alphas=penalties, tol=1e-8, max_iter=sweeps, check_input=False, **given
+        )[1]
     return np.asarray(slopes)
 
 
