@@ -1,4 +1,4 @@
-"""Fit the networks in resources/calibration.npz anew, from seeded random problems. It takes 40 minutes.
+"""Fit the networks in resources/calibration.npz anew, from seeded random problems. It takes 30 minutes.
 
 python -m tests.calibration.regenerate
 """
