@@ -27,9 +27,8 @@ def clock_values(name: str, texts: Sequence[str], *, chosen: bool) -> Floats | N
         values[indices], short[indices] = np.where(np.less(last, 60), seconds, np.nan), not match[1]
     read = ~np.isnan(values)
     long = values[read & ~short]
-    if (
-        len(long) and np.median(long) > 3 * 3600
-    ):  # beside 12:30:15, 12:30 has hours; beside 1:02:04, 55:10 has none
+    # Beside 12:30:15, 12:30 has hours; beside 1:02:04, 55:10 has none.
+    if len(long) and np.median(long) > 3 * 3600:
         values[short] *= 60
     evident = 2 * read.sum() >= len(texts) and (len(long) or _TIME_NAME.search(name))
     return values if evident or (found and chosen) else None

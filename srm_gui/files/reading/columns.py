@@ -6,24 +6,22 @@ from collections.abc import Callable, Collection, Sequence
 from itertools import islice
 
 import numpy as np
-from numpy.typing import NDArray
 
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
 from srm_gui.files.reading.body import Body, Cells, Plain
-from srm_gui.files.reading.cells import NUMBER_MARKS, Sort, as_date, is_mark, shape_of, sort_of
+from srm_gui.files.reading.cells import NUMBER_MARKS, Sort, as_date, shape_of, sort_of
 from srm_gui.files.reading.clocks import clock_values
 from srm_gui.files.reading.dates import Dates
 from srm_gui.files.reading.labels import label_column, tidy
 from srm_gui.files.reading.layout import Layout
 from srm_gui.files.reading.numbers import Numbers, decimal_of
+from srm_gui.files.reading.strays import Strays
 from srm_gui.files.reading.wording import listed, quoted, some
-from srm_gui.study.table import CLOCK, Column, Kind, ReadOptions, kind_of_labels
+from srm_gui.study.table import CLOCK, Column, Kind, ReadOptions
 from srm_gui.work import pulse
 
 _PLAIN = {mark: re.compile(rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.A) for mark in ".,"}
-_LEVEL = re.compile(r"\d+ ?\+|\d+ or more|Y")  # among a few codes: “3+” children, or a chromosome
-_LIMIT = re.compile(r"\s*(?:[<>≤≥]|(?:b?l[ol]?o[dq]|b[dq]l|below|above|over|not det|undet)\w*\b)", re.IGNORECASE)
 
 
 def name_columns(headings: Sequence[str], notes: list[str]) -> list[str]:
@@ -142,17 +140,7 @@ class Interpreter:
             return False
         bare = int(np.count_nonzero(~np.isnan(cells.values)))
         values, unit = view.parse(self.plain.decimal, bare)
-        good, stray = self._tally(cells, values)
-        return not unit and _few(cells, stray, good + bare)
-
-    def _tally(self, cells: Cells, values: Floats) -> tuple[int, NDArray[np.bool_]]:
-        """How many cells have a value, and which texts are neither a value nor a missing mark."""
-        stray = np.isnan(values)
-        good = int(cells.counts[~stray].sum())
-        for index in np.flatnonzero(stray):
-            text = cells.texts[index].strip()
-            stray[index] = bool(text) and not is_mark(text) and text not in self._given_marks
-        return good, stray
+        return not unit and Strays(cells, values, self._given_marks, bare).few
 
     def _column(self, index: int, cells: Cells, view: Numbers | Dates | None, *, parsed: bool) -> Column:
         name, chosen = self._names[index], self._kinds.get(index)
@@ -180,22 +168,21 @@ class Interpreter:
             bare = int(np.count_nonzero(~np.isnan(cells.values)))
             values, unit = view.parse(self.plain.decimal if parsed else decimal or ".", bare)
             doubt = view.doubtful if decimal is None and not parsed else None
-        good, stray = self._tally(cells, values)
-        strays = int(cells.counts[stray].sum())
-        found = [f"{quoted(text)} in row {self._rows[row]}" for row, text in islice(cells.find(stray), 3)]
-        if chosen and strays and not good and not parsed:
-            raise InputError(f"“{name}” holds no {kind}s, but {some(found, strays)}. Choose another kind.")
-        if not (chosen or parsed or _few(cells, stray, good) or _measured(cells, stray, good)):
-            if good >= strays:
+        strays = Strays(cells, values, self._given_marks)
+        found = [f"{quoted(text)} in row {self._rows[row]}" for row, text in islice(cells.find(strays.mask), 3)]
+        if chosen and strays.count and not strays.good and not parsed:
+            raise InputError(f"“{name}” holds no {kind}s, but {some(found, strays.count)}. Choose another kind.")
+        if not (chosen or parsed or strays.few or strays.among_measurements):
+            if strays.good >= strays.count:
                 self.notes.append(
-                    f"“{name}” is read as labels, because of {some(found, strays)}. "
+                    f"“{name}” is read as labels, because of {some(found, strays.count)}. "
                     f"Set its kind to {kind} to have such cells count as missing."
                 )
             return label_column(name, cells, None, self._label_marks, self.notes)
         if doubt is not None:
             self._settle(name, kind, *next(cells.find(np.arange(len(values)) == doubt)))
-        if strays:
-            self.notes.append(f"In “{name}”, what is not a {kind} counts as missing: {some(found, strays)}.")
+        if strays.count:
+            self.notes.append(f"In “{name}”, what is not a {kind} counts as missing: {some(found, strays.count)}.")
         if unit == "%":
             self.notes.append(f"The percentages in “{name}” are read as fractions: 25% is 0.25.")
         elif unit == CLOCK:
@@ -239,21 +226,6 @@ class Interpreter:
                 "For dates, format the column as dates before saving."
             )
         return Column(name, "number", values, unit=unit)
-
-
-def _few(cells: Cells, stray: NDArray[np.bool_], good: int) -> bool:
-    repeated = (cells.texts[at] for at in np.flatnonzero(stray & (cells.counts > 1)))
-    if len(set(cells.texts[:1_000])) <= 30 and any(map(_LEVEL.fullmatch, repeated)):
-        return False
-    return int(cells.counts[stray].sum()) <= max(good / 9, min(2, good / 2))
-
-
-def _measured(cells: Cells, stray: NDArray[np.bool_], good: int) -> bool:
-    """Whether many strays still leave a column of measurements, which as labels would be of no use."""
-    strays = int(cells.counts[stray].sum())
-    if good < strays or kind_of_labels(len(set(cells.texts[:5_000])), good + strays) != "text":
-        return False
-    return good >= 4 * strays or all(_LIMIT.match(cells.texts[at]) for at in np.flatnonzero(stray))
 
 
 def _assumed(text: str, mark: str) -> str:

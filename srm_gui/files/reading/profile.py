@@ -25,6 +25,10 @@ _UNIT = re.compile(rf"[(\[].*[)\]]|[Uu]nits?:?|{UNIT}|(?:1|{UNIT})/\S+|deg ?[CF]
 _REMARK = re.compile(r"^(?:[#*(©]|//)|:(?: |$)")
 
 
+def is_bare_total(label: str) -> bool:
+    return label.casefold().rstrip(":") in TOTALS
+
+
 class Profile:
     def __init__(self, rows: Sequence[Row], separator: str) -> None:
         self.separator = separator
@@ -106,7 +110,7 @@ class Profile:
             return words[0] == row.filled[0]
         if len(words) > 1 or not self.typed or not last:
             return False
-        if total and not apart and word.casefold().rstrip(":") not in TOTALS:
+        if total and not apart and not is_bare_total(word):
             return False  # “Total protein”: only its numbers can tell
         labels = self.columns[words[0]]
         if sum(bool(TOTAL.fullmatch(label) if total else label == word) for label in labels) > 1:
