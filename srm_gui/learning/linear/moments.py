@@ -69,13 +69,17 @@ class Moments:
     def wide(self) -> bool:
         return self.z is not None and self.z.shape[1] > self.rows
 
+    @cached_property
+    def _eigen(self) -> tuple[Floats, Floats]:
+        z = self.z if self.wide else None
+        return np.linalg.eigh(self.gram if z is None else np.dot(z, z.T) / self.rows)
+
     def spectrum(self, penalty: float = 0.0) -> tuple[Floats, Floats]:
         """The variances of the principal components, falling, and their directions as columns.
 
         Those lost in rounding are left out, unless a `penalty` lifts them clear of it.
         """
-        z = self.z if self.wide else None
-        values, vectors = np.linalg.eigh(self.gram if z is None else np.dot(z, z.T) / self.rows)
+        z, (values, vectors) = self.z if self.wide else None, self._eigen
         lifted = values + (penalty / 1e3 if z is None else 0)
         real = np.flatnonzero(lifted > 1e-13 * max(values[-1], 1))[::-1]
         values, vectors = np.maximum(values[real], 0), vectors[:, real]
