@@ -1,13 +1,14 @@
 """Between tables and what Python users hold: arrays and pandas DataFrames."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from srm_gui import limits
 from srm_gui.errors import InputError
-from srm_gui.study.table import Column, Kind, Table, kind_of_labels
+from srm_gui.study.table import CLOCK, Column, Kind, Table, kind_of_labels
 from srm_gui.work import blocks, spread
 
 if TYPE_CHECKING:
@@ -80,7 +81,8 @@ def to_columns(data: Any, names: Sequence[str] | None = None) -> list[Column]:
         columns = [to_column(name, data[key]) for name, key in zip(found, keys, strict=True)]
         if len({len(column.values) for column in columns}) > 1:
             raise InputError("The columns of X differ in length.")
-        return columns
+        clocks = getattr(data, "attrs", {}).get("clocks", ())  # so that they are screened as the file's are
+        return [replace(own, unit=CLOCK) if own.name in clocks else own for own in columns]
     if hasattr(data, "toarray"):
         limits.CELLS.check(data.shape[0] * data.shape[1], "X")
         data = data.toarray()
@@ -126,4 +128,5 @@ def to_frame(table: Table) -> "pd.DataFrame":
 
     frame = pd.DataFrame({column.name: series(column) for column in table.columns}, copy=False)
     frame.attrs["notes"] = list(table.notes)
+    frame.attrs["clocks"] = [column.name for column in table.columns if column.unit == CLOCK]
     return frame

@@ -165,6 +165,9 @@ def test_elapsed_time_is_an_input_and_the_time_of_day_is_not(srm, tmp_path):
     rows = "".join(f"14:{at:02}:10,0:{at * 7 % 30:02}:00,{at * 7 % 30 + at % 3}\n" for at in range(30))
     (tmp_path / "run.csv").write_text("Clock,Elapsed,y\n" + rows)
     assert json.loads(srm("analyze run.csv --json"))["inputs"] == ["Elapsed"]
+    frame, printed = srm_gui.read_table("run.csv"), json.loads(srm("analyze run.csv --json"))
+    for given in ((frame, "y"), (frame.drop(columns="y"), frame["y"])):
+        assert srm_gui.analyze(*given).to_dict()["cv_risk"] == printed["cv_risk"]
     (tmp_path / "laps.csv").write_text(
         "a,b,lap time\n" + "".join(f"{at % 4},{at % 5},1:3{at % 7}.2\n" for at in range(30))
     )
