@@ -25,7 +25,7 @@ def assign(settings: Settings, settled: Settings, name: str, role: str) -> Setti
         return replace(settings, target=target, inputs=others + (name,) * (role == "input"))
     settings = replace(settings, inputs=settings.inputs and (others or None))
     if role == "target":
-        return replace(settings, target=name, task=None, clip=None, loss_bound=None)
+        return replace(release(settings, "target"), target=name)
     target = None if settled.target == name else settled.target
     if role == "group":
         return replace(settings, target=target, group=name, cv=None)
@@ -34,7 +34,7 @@ def assign(settings: Settings, settled: Settings, name: str, role: str) -> Setti
 
 def release(settings: Settings, role: str) -> Settings:
     if role == "target":
-        return replace(settings, target=None, task=None)
+        return replace(settings, target=None, task=None, clip=None, loss_bound=None)
     if role == "group":  # with no scheme named, a repeating identifier would become the group again
         return replace(settings, group=None, cv=None if settings.time else "k-fold")
     return replace(settings, time=None, cv=None)

@@ -245,10 +245,13 @@ def test_the_shading_follows_the_listed_neighbourhood(user):
 
 def test_the_target_can_be_set_aside(user):
     before, page = user.workspace.result.fit.settings, user.window.turn_to(TablePage)
+    user.workspace.configure(loss_bound=3)
+    user.wait()
     page.grid.setCurrentIndex(page.grid.model().index(0, user.workspace.table.names.index(before.target)))
     user.choose(page.role, "unused")
     after = user.wait().fit.settings
     assert (*after.inputs, after.target) == before.inputs
+    assert user.workspace.settings.loss_bound is None  # it was in the old target's units
 
 
 def test_a_learning_curve_says_when_it_is_of_an_earlier_analysis(user):
