@@ -55,7 +55,7 @@ JOBS: dict[str, tuple[set[str], dict[str, str], list[list[str]]]] = {
             [str(PROGRAMS / "lint-imports")],
         ],
     ),
-    "benchmark": ({"test"}, DRAWING, [[PYTHON, "-m", "tests.benchmarks"]]),
+    "benchmark": ({"test"}, DRAWING, [[PYTHON, "-m", "benchmarks"]]),
     "bundle": ({"bundle"}, DRAWING | WINDOWING, [[PYTHON, "packaging/bundle.py"]]),
     "wheelhouse": (set(), {}, [[PYTHON, "packaging/wheelhouse.py"]]),
 }

@@ -10,16 +10,17 @@ from srm_gui.errors import InputError
 from srm_gui.files.reading import read
 from srm_gui.learning.families.estimator import Estimator
 from srm_gui.learning.family import Family
-from srm_gui.study import bench, comparison
-from srm_gui.study.bench import LearningCurve
-from srm_gui.study.experiment import Experiment, Outcome
-from srm_gui.study.fit import Source
-from srm_gui.study.frames import named, to_column, to_columns, to_frame
-from srm_gui.study.options import options
+from srm_gui.study import comparison
+from srm_gui.study.analysis.fit import DataSource
+from srm_gui.study.data.frames import named, to_column, to_columns, to_frame
+from srm_gui.study.data.systems import Simulation
+from srm_gui.study.data.table import ReadOptions, Table
+from srm_gui.study.experiments import bench
+from srm_gui.study.experiments.bench import LearningCurve
+from srm_gui.study.experiments.experiment import Experiment, Outcome
 from srm_gui.study.result import Result, analyse
-from srm_gui.study.settings import GivenSplits, Settings
-from srm_gui.study.systems import Simulation
-from srm_gui.study.table import ReadOptions, Table
+from srm_gui.study.setup.options import options
+from srm_gui.study.setup.settings import GivenSplits, Settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -91,7 +92,7 @@ def _check_index(X: Any, values: Any, name: str) -> None:
         )
 
 
-def _pose(X: Any, y: Any, given: dict[str, Any]) -> tuple[Source, Settings]:
+def _pose(X: Any, y: Any, given: dict[str, Any]) -> tuple[DataSource, Settings]:
     given = dict(given)
     if "groups" in given:  # scikit-learn's name for it
         given["group"] = given.pop("groups")

@@ -40,34 +40,34 @@ def blocks(rows: int, width: int, least: int = 256) -> list[slice]:
 
 class _Context(threading.local):
     serial = False
-    pulse: Callable[[], None] = staticmethod(lambda: None)
+    check_cancelled: Callable[[], None] = staticmethod(lambda: None)
 
 
 _context = _Context()
 
 
-def pulse() -> None:
+def check_cancelled() -> None:
     """Let a cancel through, from deep inside work that has no progress of its own to tell."""
-    _context.pulse()
+    _context.check_cancelled()
 
 
 @contextmanager
-def pulsing(beat: Callable[[], None], *, serial: bool = False) -> Iterator[None]:
-    """Within this block `pulse` calls `beat`; with `serial`, `spread` stays on this thread."""
-    before = _context.pulse, _context.serial
-    _context.pulse, _context.serial = beat, serial or _context.serial
+def cancellable(beat: Callable[[], None], *, serial: bool = False) -> Iterator[None]:
+    """Within this block `check_cancelled` calls `beat`; with `serial`, `parallel_map` stays on this thread."""
+    before = _context.check_cancelled, _context.serial
+    _context.check_cancelled, _context.serial = beat, serial or _context.serial
     try:
         yield
     finally:
-        _context.pulse, _context.serial = before
+        _context.check_cancelled, _context.serial = before
 
 
-def spread(function: Callable[[T], U], items: Sequence[T], *, worth_it: bool = True) -> Iterator[U]:
+def parallel_map(function: Callable[[T], U], items: Sequence[T], *, worth_it: bool = True) -> Iterator[U]:
     """`map` over all cores, in order, so that sums do not depend on their number."""
-    beat = _context.pulse
+    beat = _context.check_cancelled
 
     def task(item: T) -> U:
-        with pulsing(beat, serial=True):
+        with cancellable(beat, serial=True):
             beat()
             return function(item)
 
@@ -101,7 +101,7 @@ _blas_users = 0
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """numpy's and scipy's thread pools fight each other, and `spread` uses the cores better."""
+    """numpy's and scipy's thread pools fight each other, and `parallel_map` uses the cores better."""
     global _blas_users
     with _blas_lock:
         if not _blas_users:

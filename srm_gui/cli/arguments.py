@@ -7,11 +7,11 @@ from typing import Any, NoReturn
 from srm_gui.cli import commands
 from srm_gui.report.content import Size
 from srm_gui.report.methods import SIMULATION_FLAGS
-from srm_gui.study.options import Choice, Flag, options
-from srm_gui.study.plan import Plan
-from srm_gui.study.settings import Settings
-from srm_gui.study.systems import Simulation
-from srm_gui.study.table import ReadOptions
+from srm_gui.study.data.systems import Simulation
+from srm_gui.study.data.table import ReadOptions
+from srm_gui.study.experiments.plan import Plan
+from srm_gui.study.setup.options import Choice, Flag, options
+from srm_gui.study.setup.settings import Settings
 from srm_gui.version import VERSION
 
 

@@ -14,16 +14,17 @@ from srm_gui.files.reading import describe, read
 from srm_gui.report import document, export, sheets, trials
 from srm_gui.report.content import Sheet, Size, Text
 from srm_gui.report.plain import plain_text, printable
-from srm_gui.study import bench, comparison
-from srm_gui.study.experiment import Experiment
-from srm_gui.study.options import Numbers, Option, options
-from srm_gui.study.plan import Plan
-from srm_gui.study.population import Subsample
+from srm_gui.study import comparison
+from srm_gui.study.data.population import Subsample
+from srm_gui.study.data.systems import Simulation
+from srm_gui.study.data.table import Kind, ReadOptions, Table
+from srm_gui.study.experiments import bench
+from srm_gui.study.experiments.experiment import Experiment
+from srm_gui.study.experiments.plan import Plan
 from srm_gui.study.project import Project
 from srm_gui.study.result import Result, analyse
-from srm_gui.study.settings import Settings
-from srm_gui.study.systems import Simulation
-from srm_gui.study.table import Kind, ReadOptions, Table
+from srm_gui.study.setup.options import Numbers, Option, options
+from srm_gui.study.setup.settings import Settings
 from srm_gui.work import Progress, part
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from srm_gui.errors import InputError
 from srm_gui.files.reading import Reading, read
+from srm_gui.study.data.table import ReadOptions
 from srm_gui.study.project import origin_of
 from srm_gui.study.result import Result
-from srm_gui.study.table import ReadOptions
 from srm_gui.work import Progress
 
 

@@ -3,8 +3,8 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +13,9 @@ import numpy as np
 from srm_gui import limits
 from srm_gui.errors import InputError
 from srm_gui.files.writing import replacing
-from srm_gui.learning.calibration import Calibration
-from srm_gui.learning.family import Path as ModelPath
-from srm_gui.learning.linear.basis import Basis
-from srm_gui.study.bench import LearningCurve
-from srm_gui.study.conclusions import Conclusions, ScenarioOne, ScenarioTwo
-from srm_gui.study.encoding import Encoding, Variable
-from srm_gui.study.experiment import Experiment, Outcome
-from srm_gui.study.fit import Fit
-from srm_gui.study.models import Models
-from srm_gui.study.plan import Plan
-from srm_gui.study.population import Subsample
-from srm_gui.study.project import Caption, Project
-from srm_gui.study.result import Result
-from srm_gui.study.settings import Settings
-from srm_gui.study.systems import Simulation
-from srm_gui.study.table import Column, Origin, ReadOptions, Table
+from srm_gui.stored import RECORDS as TAGGED
+from srm_gui.study.project import Project
+from srm_gui.study.setup.settings import Settings
 from srm_gui.version import VERSION
 from srm_gui.work import Progress, silent
 
@@ -37,23 +24,7 @@ SUFFIX = ".srm"
 DOCUMENT = "project.json"
 
 
-def _descendants(base: type) -> Iterator[type]:
-    kind: type
-    for kind in base.__subclasses__():
-        yield from (kind, *_descendants(kind))
-
-
-# The names of these classes and of their fields are the format. A new field needs a default;
-# any other change needs a new FORMAT and a migration.
-RECORDS: dict[str, Any] = {
-    kind.__name__: kind
-    for kind in (
-        *(Project, Caption, Plan, Settings, Simulation, Subsample, Table, Column, Origin, ReadOptions),
-        *(Result, Fit, Models, Encoding, Variable, Calibration, Conclusions, ScenarioOne, ScenarioTwo),
-        *(Experiment, Outcome, LearningCurve, *_descendants(ModelPath), *_descendants(Basis)),
-    )
-    if is_dataclass(kind)
-}
+RECORDS: dict[str, Any] = {kind.__name__: kind for kind in TAGGED.values()}
 
 
 def is_project(path: Path) -> bool:

@@ -6,8 +6,8 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from srm_gui.study.table import Column, Table
-from srm_gui.work import blocks, pulse
+from srm_gui.study.data.table import Column, Table
+from srm_gui.work import blocks, check_cancelled
 
 Cell = str | float | None
 Rows = Iterable[Sequence[Cell]]
@@ -47,7 +47,7 @@ def workbook(sheets: Iterable[tuple[str, Rows]]) -> bytes:
             names.add(name.lower())
             sheet = book.add_worksheet(name)
             for row, cells in enumerate(rows):
-                pulse()
+                check_cancelled()
                 for column, cell in enumerate(cells):
                     if isinstance(cell, str):
                         sheet.write_string(row, column, cell, None if row else bold)
@@ -65,5 +65,5 @@ def table_rows(table: Table) -> Iterator[Sequence[Cell]]:
 
     yield table.names
     for cut in blocks(table.rows, 40 * len(table.columns)):
-        pulse()
+        check_cancelled()
         yield from zip(*(cells(column, cut) for column in table.columns), strict=True)

@@ -25,7 +25,7 @@ class Formula:
     note: str = ""
 
 
-class Path(ABC):
+class ModelPath(ABC):
     """The models at all positions of a structure, fitted to one sample."""
 
     dimension: Floats  # h at each position
@@ -43,18 +43,18 @@ class Path(ABC):
         return None
 
 
-class Fits:
+class FoldFitter:
     """A structure fitted to a sample and to its folds. Subclasses share work between these."""
 
     def __init__(self, family: "Family", sample: Sample, sizes: Floats, splits: Splits) -> None:
         self.family, self.sample, self.sizes, self.splits = family, sample, sizes, splits
         self.notes: list[str] = []
 
-    def full(self) -> Path:
+    def full(self) -> ModelPath:
         """The fit to all rows. It is asked for first."""
         return self.family.fit(self.sample, self.sizes)
 
-    def fold(self, index: int) -> Path:
+    def fold(self, index: int) -> ModelPath:
         return self.family.fit(self.sample.take(self.splits.train(index)), self.sizes)
 
     def left_out(self, rows: slice) -> Floats | None:
@@ -81,11 +81,11 @@ class Family(ABC):
     def default_sizes(self, sample: Sample, train_rows: int) -> Sequence[float] | Floats: ...
 
     @abstractmethod
-    def fit(self, sample: Sample, sizes: Floats) -> Path:
+    def fit(self, sample: Sample, sizes: Floats) -> ModelPath:
         """Fit every position. All that is learned is learned from `sample` alone."""
 
-    def fits(self, sample: Sample, sizes: Floats, splits: Splits) -> Fits:
-        return Fits(self, sample, sizes, splits)
+    def fold_fitter(self, sample: Sample, sizes: Floats, splits: Splits) -> FoldFitter:
+        return FoldFitter(self, sample, sizes, splits)
 
     def largest_size(self, sample: Sample, train_rows: int) -> tuple[float, str]:
         """The largest size that the data allow, and why."""

@@ -16,6 +16,9 @@ class Sample:
     indicator: Mask  # for each column, whether it marks a category
     unit_cube: bool = False  # the inputs are known to fill [0, 1], so their range need not be learned
     seed: int = 0
+    weights: Floats | None = None  # of the rows, above zero; only their ratios matter
+    intercept: bool = True  # if not, a model must pass through the origin
+    wavelengths: Floats | None = None  # for each column, if the inputs hold a spectrum; NaN for the other inputs
 
     @classmethod
     def of(cls, x: Floats, y: Floats, classes: int = 0) -> "Sample":
@@ -36,7 +39,8 @@ class Sample:
         return np.eye(self.classes)[self.y] if self.classes else self.y[:, None]
 
     def take(self, rows: Indices | slice) -> "Sample":
-        return replace(self, x=take(self.x, rows), y=self.y[rows])
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(self, x=take(self.x, rows), y=self.y[rows], weights=weights)
 
 
 def take(x: Floats, rows: Indices | slice) -> Floats:

@@ -9,12 +9,12 @@ import numpy as np
 from srm_gui import limits
 from srm_gui.arrays import Floats, Indices
 from srm_gui.errors import InputError
-from srm_gui.learning.family import ALL, Family, Fits, Path
+from srm_gui.learning.family import ALL, Family, FoldFitter, ModelPath
 from srm_gui.learning.linear.basis import LinearPath
-from srm_gui.learning.linear.nested import NestedFits
+from srm_gui.learning.linear.nested import NestedFitter
 from srm_gui.learning.sample import Sample, losses, take
 from srm_gui.learning.splits import Splits
-from srm_gui.work import Progress, blocks, pulsing, silent, spread
+from srm_gui.work import Progress, blocks, cancellable, parallel_map, silent
 
 Clip = tuple[float, float] | None
 
@@ -34,7 +34,7 @@ class Probe:
 
 @dataclass(frozen=True, eq=False)
 class Walk:
-    path: Path
+    path: ModelPath
     empirical_risk: Floats  # (6)
     log_loss: Floats  # mean −ln p of the observed class; zeros for regression
     fold_risks: Floats  # folds × positions, (11)
@@ -50,7 +50,7 @@ class _Score(NamedTuple):
     outputs: Floats  # at those rows
 
 
-def clipped_outputs(path: Path, x: Floats, clip: Clip, positions: slice = ALL) -> Floats:
+def clipped_outputs(path: ModelPath, x: Floats, clip: Clip, positions: slice = ALL) -> Floats:
     outputs = path.outputs(x, positions)
     return outputs if clip is None else np.clip(outputs, *clip, out=outputs)
 
@@ -60,11 +60,11 @@ def walk(
 ) -> Walk:
     limits.CELLS.check(len(splits) * len(sizes), "The table of fold risks")
     with np.errstate(over="ignore"):
-        return _Walker(family.fits(sample, sizes, splits), clip, progress).run()
+        return _Walker(family.fold_fitter(sample, sizes, splits), clip, progress).run()
 
 
 class _Walker:
-    def __init__(self, fits: Fits, clip: Clip, progress: Progress) -> None:
+    def __init__(self, fits: FoldFitter, clip: Clip, progress: Progress) -> None:
         self.fits, self.clip, self.progress = fits, clip, progress
         self.sample, self.splits = fits.sample, fits.splits
         self.state = "Fitting all rows", 0.0
@@ -79,7 +79,7 @@ class _Walker:
         self.squares = np.zeros(shape[0])
 
     def run(self) -> Walk:
-        with pulsing(lambda: self.progress(*self.state)):
+        with cancellable(lambda: self.progress(*self.state)):
             self.progress(*self.state)
             started = time.perf_counter()
             path = self.fits.full()
@@ -96,7 +96,7 @@ class _Walker:
         held_out_squares = self.squares if self.sample.classes else fold_risks.mean(axis=0)
         return Walk(path, risk, log_loss, fold_risks, squares, held_out_squares, probe, self.fits.notes)
 
-    def score(self, path: Path, rows: Indices, *, whole: bool = False) -> _Score:
+    def score(self, path: ModelPath, rows: Indices, *, whole: bool = False) -> _Score:
         """The mean risks over `rows`. The log loss is measured for the `whole` sample alone."""
 
         def one(block: slice) -> _Score:
@@ -112,12 +112,12 @@ class _Walker:
             slots = self.slot[chosen]
             return _Score(totals, slots[slots >= 0], outputs[slots >= 0])
 
-        totals, slots, outputs = zip(*spread(one, blocks(len(rows), path.width)), strict=True)
+        totals, slots, outputs = zip(*parallel_map(one, blocks(len(rows), path.width)), strict=True)
         return _Score(np.sum(totals, axis=0) / len(rows), np.concatenate(slots), np.concatenate(outputs))
 
     def influence(self) -> tuple[Floats, Floats] | tuple[None, None]:
         """Leverages and residuals. They show where a model goes wild between the rows of a small sample."""
-        if not isinstance(self.fits, NestedFits) or len(self.probed) < self.sample.rows:
+        if not isinstance(self.fits, NestedFitter) or len(self.probed) < self.sample.rows:
             return None, None
         solver = self.fits.solver
         q = solver.design.block(slice(0, self.sample.rows), solver.whitening)[:, :-1]
@@ -125,10 +125,10 @@ class _Walker:
         fitted = solver.design.level + np.dot(q, within * solver.coordinates[:, None])
         return np.dot(q * q, within), self.sample.y[:, None] - fitted
 
-    def closed_form(self, path: Path) -> Indices:
+    def closed_form(self, path: ModelPath) -> Indices:
         """Leave one out without folds, where the family can. Returns the rows that still need a refit."""
         cuts = blocks(self.sample.rows, path.width)
-        for block, predicted in zip(cuts, spread(self.fits.left_out, cuts), strict=True):
+        for block, predicted in zip(cuts, parallel_map(self.fits.left_out, cuts), strict=True):
             if predicted is None:
                 break
             self.state = f"Leaving out row {block.stop:,}", 0.3 + 0.6 * block.stop / self.sample.rows
@@ -146,7 +146,9 @@ class _Walker:
                 return self.score(self.fits.fold(fold), self.splits.test(fold))
 
         self.state = f"Fold 1 of {len(folds):,}", 0.3
-        for done, ((risk, squares, _), slots, outputs) in enumerate(spread(one, folds.tolist(), worth_it=slow)):
+        for done, ((risk, squares, _), slots, outputs) in enumerate(
+            parallel_map(one, folds.tolist(), worth_it=slow)
+        ):
             self.fold_risks[folds[done]] = risk
             self.squares += squares / len(self.splits)
             new = np.isnan(self.held_out[slots]).any(axis=(1, 2))

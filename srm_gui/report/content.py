@@ -10,8 +10,8 @@ import numpy as np
 
 from srm_gui.arrays import Floats
 from srm_gui.files.spreadsheets import Cell
-from srm_gui.study.options import Checked, Whole, option
 from srm_gui.study.project import Caption
+from srm_gui.study.setup.options import Checked, Whole, option
 
 
 def percent(share: float) -> str:
@@ -44,8 +44,8 @@ class Field:
         return excess(cell) if self.form == "excess" else format(cell, self.form).replace("-", "−")
 
 
-Column = tuple[Field, Sequence[Cell] | Floats | None]
-Columns = list[Column]
+SheetColumn = tuple[Field, Sequence[Cell] | Floats | None]
+SheetColumns = list[SheetColumn]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Sheet:
     def of(
         cls,
         title: str,
-        columns: Sequence[Column],
+        columns: Sequence[SheetColumn],
         marked: int | None = None,
         note: str = "",
     ) -> "Sheet":

@@ -10,8 +10,8 @@ from srm_gui.report.content import Block, Figure, Sheet, Text
 from srm_gui.report.plots import bench, model, risks
 from srm_gui.report.verdict import subject, verdict
 from srm_gui.study.comparison import contests
-from srm_gui.study.experiment import Outcome
-from srm_gui.study.plan import Plan
+from srm_gui.study.experiments.experiment import Outcome
+from srm_gui.study.experiments.plan import Plan
 from srm_gui.study.project import Project
 from srm_gui.study.result import Result
 

@@ -6,13 +6,13 @@ from pathlib import PurePath
 from typing import Any
 
 from srm_gui.report.content import Field, Sheet, percent
-from srm_gui.study.options import Flag, options
-from srm_gui.study.population import Subsample
-from srm_gui.study.problem import listing
+from srm_gui.study.analysis.problem import listing
+from srm_gui.study.data.population import Subsample
+from srm_gui.study.data.systems import Simulation
 from srm_gui.study.project import origin_of
 from srm_gui.study.result import Result
-from srm_gui.study.settings import CONCLUDING
-from srm_gui.study.systems import Simulation
+from srm_gui.study.setup.options import Flag, options
+from srm_gui.study.setup.settings import CONCLUDING
 from srm_gui.version import VERSION
 
 REFERENCES = (

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from srm_gui.report import verdict
-from srm_gui.report.content import Columns, Field, Sheet, percent
+from srm_gui.report.content import Field, Sheet, SheetColumns, percent
 from srm_gui.report.plots.model import confusion_counts
+from srm_gui.study.analysis.conclusions import RULES
+from srm_gui.study.analysis.problem import listing
 from srm_gui.study.comparison import contests
-from srm_gui.study.conclusions import RULES
-from srm_gui.study.problem import listing
+from srm_gui.study.data.table import Column, Table
 from srm_gui.study.result import Result
-from srm_gui.study.table import Column, Table
 from srm_gui.theory import bounds
 
 K = Field("k", "The position in the structure, from simple to complex.", "d")
@@ -30,7 +30,7 @@ def _size(result: Result) -> Field:
 
 def positions(result: Result) -> Sheet:
     fit, one = result.fit, result.conclusions.one
-    columns: Columns = [
+    columns: SheetColumns = [
         (K, result.positions),
         (_size(result), fit.sizes),
         (CV, one.cv_risk if one else None),
@@ -49,7 +49,7 @@ def positions(result: Result) -> Sheet:
 
 def constants(result: Result) -> Sheet:
     found, one, two = result.conclusions, result.conclusions.one, result.conclusions.two
-    columns: Columns = [
+    columns: SheetColumns = [
         (K, result.positions),
         (Field("h", f"The dimension: {result.fit.family.capacity}."), found.dimension),
         (Field("ln N", "The capacity of this position's set of functions."), found.log_capacity),
@@ -76,7 +76,7 @@ def neighbourhoods(result: Result, rule: str = "cv", k: int | None = None) -> Sh
     count, one = len(result.positions), result.conclusions.one
     deltas = range(max(k, count - k + 1))
     spans = [verdict.runs_of(result, range(max(1, k - d), min(count, k + d) + 1)) for d in deltas]
-    columns: Columns = [
+    columns: SheetColumns = [
         (DELTA, deltas),
         (Field(_size(result).name, "The sizes in the neighbourhood U(k, Δ)."), spans),
         (CALIBRATED, result.neighbourhoods(k)),

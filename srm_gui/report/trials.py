@@ -7,13 +7,13 @@ import numpy as np
 from srm_gui.files.spreadsheets import Cell
 from srm_gui.report.content import Field, Sheet
 from srm_gui.report.sheets import DELTA
-from srm_gui.study.bench import LearningCurve
-from srm_gui.study.conclusions import RULES
-from srm_gui.study.experiment import DELTAS, Outcome
-from srm_gui.study.paper import PAPER_ROWS
-from srm_gui.study.plan import Plan
-from srm_gui.study.population import Subsample
-from srm_gui.study.problem import family_of
+from srm_gui.study.analysis.conclusions import RULES
+from srm_gui.study.analysis.problem import family_of
+from srm_gui.study.data.population import Subsample
+from srm_gui.study.experiments.bench import LearningCurve
+from srm_gui.study.experiments.experiment import DELTAS, Outcome
+from srm_gui.study.experiments.paper import PAPER_ROWS
+from srm_gui.study.experiments.plan import Plan
 from srm_gui.study.result import size_text
 from srm_gui.theory.planner import BEST_FOLDS
 

@@ -7,9 +7,9 @@ from itertools import groupby
 import numpy as np
 
 from srm_gui.report.content import excess, percent
-from srm_gui.study.encoding import DAY
+from srm_gui.study.analysis.problem import listing
+from srm_gui.study.data.encoding import DAY
 from srm_gui.study.extension import extended_sizes
-from srm_gui.study.problem import listing
 from srm_gui.study.result import Result
 
 AS_GOOD = 0.02  # likely extra risk, beyond that of the choice, that nobody would notice

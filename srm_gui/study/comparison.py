@@ -8,9 +8,9 @@ import numpy as np
 
 from srm_gui.errors import InputError
 from srm_gui.learning.families import FAMILIES
-from srm_gui.study.fit import Source, prepare
+from srm_gui.study.analysis.fit import DataSource, prepare
 from srm_gui.study.result import Result, analyse
-from srm_gui.study.settings import Settings
+from srm_gui.study.setup.settings import Settings
 from srm_gui.theory import criteria
 from srm_gui.work import Progress, part, silent
 
@@ -23,7 +23,7 @@ class Standing:
     error: float | None  # the standard error of that difference
 
 
-def compare(source: Source, settings: Settings, progress: Progress = silent) -> tuple[list[Result], list[str]]:
+def compare(source: DataSource, settings: Settings, progress: Progress = silent) -> tuple[list[Result], list[str]]:
     """The results from best to worst, and sentences on the families that were passed over."""
     settings = replace(settings, sizes=None, basis=None, basis_size=None, capacities=None, srm_only=False)
     settings = replace(settings, capacity="growth" if settings.capacity == "growth" else "vc")

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from srm_gui.study.fit import Source
-from srm_gui.study.paper import PAPER_ROWS
-from srm_gui.study.settings import Settings
-from srm_gui.study.systems import Simulation
-from srm_gui.study.table import Column, Table
+from srm_gui.study.analysis.fit import DataSource
+from srm_gui.study.data.systems import Simulation
+from srm_gui.study.data.table import Column, Table
+from srm_gui.study.experiments.paper import PAPER_ROWS
+from srm_gui.study.setup.settings import Settings
 
 
 @dataclass(frozen=True)
 class Example:
     label: str
-    load: Callable[[], Source]
+    load: Callable[[], DataSource]
     settings: Settings = field(default_factory=Settings)
 
 

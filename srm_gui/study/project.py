@@ -2,29 +2,32 @@
 
 from dataclasses import dataclass, field
 
-from srm_gui.study.bench import LearningCurve
-from srm_gui.study.experiment import Outcome
-from srm_gui.study.fit import Source
-from srm_gui.study.options import Kind, option
-from srm_gui.study.plan import Plan
-from srm_gui.study.population import Subsample
+from srm_gui.stored import stored
+from srm_gui.study.analysis.fit import DataSource
+from srm_gui.study.data.population import Subsample
+from srm_gui.study.data.table import Origin, Table
+from srm_gui.study.experiments.bench import LearningCurve
+from srm_gui.study.experiments.experiment import Outcome
+from srm_gui.study.experiments.plan import Plan
 from srm_gui.study.result import Result
-from srm_gui.study.settings import Settings
-from srm_gui.study.table import Origin, Table
+from srm_gui.study.setup.options import ValueType, option
+from srm_gui.study.setup.settings import Settings
 
 
+@stored("caption")
 @dataclass(frozen=True)
 class Caption:
     """The user's own words for a figure. Empty ones leave the figure's own."""
 
-    title: str = option("", "Title", Kind(), "Above the figure.")
-    x: str = option("", "X label", Kind(), "Under the horizontal axis.")
-    y: str = option("", "Y label", Kind(), "Beside the vertical axis.")
+    title: str = option("", "Title", ValueType(), "Above the figure.")
+    x: str = option("", "X label", ValueType(), "Under the horizontal axis.")
+    y: str = option("", "Y label", ValueType(), "Beside the vertical axis.")
 
 
+@stored("project")
 @dataclass(frozen=True, eq=False)
 class Project:
-    source: Source
+    source: DataSource
     settings: Settings
     result: Result | None = None  # the last good one, which may be out of date
     runs: tuple[Result, ...] = ()  # kept for comparison
@@ -48,6 +51,6 @@ class Project:
         return [origin.path for source in sources if (origin := origin_of(source))]
 
 
-def origin_of(source: Source) -> Origin | None:
+def origin_of(source: DataSource) -> Origin | None:
     table = source.table if isinstance(source, Subsample) else source
     return table.origin if isinstance(table, Table) else None

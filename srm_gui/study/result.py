@@ -6,17 +6,19 @@ from typing import Any
 import numpy as np
 
 from srm_gui.arrays import Floats, Mask
-from srm_gui.study.conclusions import Conclusions, conclude
-from srm_gui.study.fit import Fit, Source, fit
-from srm_gui.study.frames import named, to_columns
-from srm_gui.study.settings import Settings
-from srm_gui.study.table import Table
+from srm_gui.stored import stored
+from srm_gui.study.analysis.conclusions import Conclusions, conclude
+from srm_gui.study.analysis.fit import DataSource, Fit, fit_structure
+from srm_gui.study.data.frames import named, to_columns
+from srm_gui.study.data.table import Table
+from srm_gui.study.setup.settings import Settings
 from srm_gui.theory import minimum
 from srm_gui.work import Progress, silent
 
 LIKELY = 0.9
 
 
+@stored("result")
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
     settings: Settings  # as they were asked for; `fit.settings` has the open choices made
@@ -163,14 +165,14 @@ def plain(value: Any) -> Any:
     return None if isinstance(value, float) and not np.isfinite(value) else value
 
 
-def same_fit(result: Result, source: Source, settings: Settings) -> bool:
+def same_fit(result: Result, source: DataSource, settings: Settings) -> bool:
     return result.fit.source == source and result.settings.for_fitting() == settings.for_fitting()
 
 
 def analyse(
-    source: Source, settings: Settings, progress: Progress = silent, earlier: Result | None = None
+    source: DataSource, settings: Settings, progress: Progress = silent, earlier: Result | None = None
 ) -> Result:
     """The one analysis behind the window, the command line and Python. It refits only if it must."""
     reusable = earlier is not None and same_fit(earlier, source, settings)
-    fitted = earlier.fit if earlier and reusable else fit(source, settings, progress)
+    fitted = earlier.fit if earlier and reusable else fit_structure(source, settings, progress)
     return Result(settings, fitted, conclude(fitted, settings))

@@ -13,19 +13,19 @@ from srm_gui import processes
 from srm_gui.files import spreadsheets, writing
 from srm_gui.report import document, export
 from srm_gui.report.content import Figure, Sheet, Size
+from srm_gui.study.data.table import Table
 from srm_gui.study.project import Caption
-from srm_gui.study.table import Table
 from srm_gui.ui.dialogs import asking
 from srm_gui.ui.dialogs.figure import FigureDialog
 from srm_gui.ui.runner import Job
 from srm_gui.ui.workspace import Workspace
-from srm_gui.work import Progress, pulse
+from srm_gui.work import Progress, check_cancelled
 
 
 def _elsewhere(function: Callable[..., bytes], *arguments: Any) -> bytes:
     future = processes.pool("export", 1).submit(function, *arguments)
     while not wait([future], 0.02).done:
-        pulse()
+        check_cancelled()
     return future.result()
 
 

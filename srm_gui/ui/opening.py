@@ -12,10 +12,10 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QWidget
 
 from srm_gui.files import projects
+from srm_gui.study.data.table import ReadOptions, Table
 from srm_gui.study.examples import Example
 from srm_gui.study.project import Project
-from srm_gui.study.settings import Settings
-from srm_gui.study.table import ReadOptions, Table
+from srm_gui.study.setup.settings import Settings
 from srm_gui.ui import profile
 from srm_gui.ui.dialogs import asking
 from srm_gui.ui.dialogs.importing import Importer

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from srm_gui.errors import Cancelled, InputError
-from srm_gui.work import Progress, pulsing
+from srm_gui.work import Progress, cancellable
 
 
 class Job:
@@ -51,7 +51,7 @@ class Job:
 
     def _run(self) -> None:
         try:
-            with pulsing(lambda: self._progress(self.text, self.share)):
+            with cancellable(lambda: self._progress(self.text, self.share)):
                 self.value = self.work(self._progress)
         except Cancelled:
             pass

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from srm_gui.study import bench, comparison
-from srm_gui.study.experiment import Experiment, Outcome
+from srm_gui.study import comparison
+from srm_gui.study.experiments import bench
+from srm_gui.study.experiments.experiment import Experiment, Outcome
 from srm_gui.study.result import Result
 from srm_gui.ui.runner import Job
 from srm_gui.ui.workspace import Workspace

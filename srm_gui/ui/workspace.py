@@ -6,14 +6,14 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from srm_gui.study.analysis.fit import DataSource
+from srm_gui.study.analysis.problem import choose_columns
+from srm_gui.study.data.population import Subsample
+from srm_gui.study.data.table import Table
 from srm_gui.study.examples import EXAMPLES
-from srm_gui.study.fit import Source
-from srm_gui.study.population import Subsample
-from srm_gui.study.problem import choose_columns
 from srm_gui.study.project import Project
 from srm_gui.study.result import Result, analyse, same_fit
-from srm_gui.study.settings import Settings
-from srm_gui.study.table import Table
+from srm_gui.study.setup.settings import Settings
 from srm_gui.ui.runner import Job, Runner
 
 QUICK = 2.0  # seconds; after a slower analysis, edits wait for Run
@@ -131,7 +131,7 @@ class Workspace(QObject):
     def configure(self, **changes: Any) -> None:
         self.edit(settings=replace(self.settings, **changes))
 
-    def adopt(self, source: Source, settings: Settings, result: Result | None = None) -> None:
+    def adopt(self, source: DataSource, settings: Settings, result: Result | None = None) -> None:
         """Turn to other data or settings within this project."""
         self._slow = False
         self.edit(source=source, settings=settings, result=result or self.result)

@@ -5,7 +5,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 import srm_gui
 from srm_gui.learning.calibration import network
 from srm_gui.learning.families import FAMILIES
-from tests.calibration import benchmark, regenerate, training
+from training import benchmark, regenerate, training
 
 
 def linear(rows, columns=8, seed=0, effects=(1.0, 0.7, 0.5)):

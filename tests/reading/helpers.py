@@ -1,5 +1,5 @@
 from srm_gui.files.reading import read_pasted
-from srm_gui.study.table import ReadOptions
+from srm_gui.study.data.table import ReadOptions
 
 
 def table(text, **options):

@@ -11,7 +11,7 @@ import srm_gui
 from srm_gui import limits
 from srm_gui.errors import Cancelled, InputError
 from srm_gui.files.reading import describe, glance, lines, read, read_pasted
-from srm_gui.study.table import ReadOptions
+from srm_gui.study.data.table import ReadOptions
 from tests.reading.helpers import shown, table
 
 

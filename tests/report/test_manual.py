@@ -10,8 +10,8 @@ from importlib import import_module
 from srm_gui import limits
 from srm_gui.assets import DOCS
 from srm_gui.cli import main
-from srm_gui.study.options import options
-from srm_gui.study.settings import Settings
+from srm_gui.study.setup.options import options
+from srm_gui.study.setup.settings import Settings
 from tests.samples import EVERY_FAMILY
 
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 import srm_gui
 from srm_gui import InputError, Simulation
+from srm_gui.study.data.systems import SYSTEMS
 from srm_gui.study.extension import extended_sizes
-from srm_gui.study.options import Numbers
 from srm_gui.study.result import analyse
-from srm_gui.study.settings import SCHEMES, Settings
-from srm_gui.study.systems import SYSTEMS
+from srm_gui.study.setup.options import Numbers
+from srm_gui.study.setup.settings import SCHEMES, Settings
 from tests.samples import EVERY_FAMILY, mixed, wavy
 
 X, Y = wavy(60, 2)

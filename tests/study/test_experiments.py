@@ -4,11 +4,11 @@ import pytest
 import srm_gui
 from srm_gui import Simulation
 from srm_gui.errors import Cancelled
-from srm_gui.study import bench
-from srm_gui.study.experiment import Experiment
-from srm_gui.study.population import Subsample
-from srm_gui.study.settings import Settings
-from srm_gui.study.table import Column, Table
+from srm_gui.study.data.population import Subsample
+from srm_gui.study.data.table import Column, Table
+from srm_gui.study.experiments import bench
+from srm_gui.study.experiments.experiment import Experiment
+from srm_gui.study.setup.settings import Settings
 from tests.samples import wavy
 
 SINE = Experiment(Simulation("sine", 40, 0.3), Settings(sizes="0:7", folds=5), 12)

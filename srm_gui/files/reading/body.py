@@ -18,7 +18,7 @@ from srm_gui.files.reading.asides import without_asides
 from srm_gui.files.reading.layout import Layout
 from srm_gui.files.reading.lines import Block, Lines
 from srm_gui.files.reading.separators import BLANKS, GAPS, Row, aligned, split
-from srm_gui.work import Progress, spread
+from srm_gui.work import Progress, parallel_map
 
 
 @dataclass
@@ -94,7 +94,7 @@ def read_body(name: str, lines: Lines, layout: Layout, plain: Plain, progress: P
     columns, asides, done = [Cells(values) for values in matrix], [], 0
     blocks = lines.between(layout.first_row, layout.last_row)
     held: Block | None = None
-    for block, piece in zip(blocks, spread(parse, blocks), strict=True):
+    for block, piece in zip(blocks, parallel_map(parse, blocks), strict=True):
         if held:
             block = Block(held.first, held.count + block.count, held.start, block.end)
             piece = parse(block)

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from srm_gui.work import pulse
+from srm_gui.work import check_cancelled
 
 # Missing in any column. In a column of labels only these spellings count: “Na” is sodium.
 MARKS = (
@@ -118,7 +118,7 @@ def as_date(shape: str) -> re.Match[str] | None:
 def by_shape(texts: Sequence[str]) -> Iterator[tuple[str, NDArray[np.intp], NDArray[Any]]]:
     """Each shape, the indices of texts that have it, and their digits (one row of positions per text)."""
     for start in range(0, len(texts), _BATCH):
-        pulse()
+        check_cancelled()
         batch = "\0".join(texts[start : start + _BATCH])
         shapes = batch.encode().translate(_ASCII_SHAPE).decode().split("\0")
         codes, distinct = pd.factorize(np.array(shapes, dtype=object))

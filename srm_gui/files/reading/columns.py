@@ -18,8 +18,8 @@ from srm_gui.files.reading.layout import Layout
 from srm_gui.files.reading.numbers import Numbers, decimal_of
 from srm_gui.files.reading.strays import Strays
 from srm_gui.files.reading.wording import listed, quoted, some
-from srm_gui.study.table import CLOCK, Column, Kind, ReadOptions
-from srm_gui.work import pulse
+from srm_gui.study.data.table import CLOCK, Column, Kind, ReadOptions
+from srm_gui.work import check_cancelled
 
 _PLAIN = {mark: re.compile(rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.A) for mark in ".,"}
 
@@ -98,7 +98,7 @@ class Interpreter:
             self.notes.append(_assumed(self._doubtful_point, "a decimal point"))
         columns, empty = [], []
         for index, name in enumerate(self._names):
-            pulse()
+            check_cancelled()
             column = self._column(index, cells[index], views[index], parsed=index in parsed)
             if column.missing < len(column.values) or index in self._kinds:
                 columns.append(column)
@@ -113,7 +113,7 @@ class Interpreter:
         kind = self._kinds.get(index)
         if not cells.texts or kind in ("category", "text"):
             return None
-        pulse()
+        check_cancelled()
         probe = np.unique(np.linspace(0, len(cells.texts) - 1, 100).astype(int))
         tally = Counter[str]()
         for text, count in zip((cells.texts[i] for i in probe), cells.counts[probe].tolist(), strict=True):

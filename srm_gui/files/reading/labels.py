@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from srm_gui.files.reading.body import Cells
 from srm_gui.files.reading.cells import MARKS
 from srm_gui.files.reading.wording import listed
-from srm_gui.study.screening import SUBJECT_NAME, names_subjects
-from srm_gui.study.table import Column, Kind, kind_of_labels, synonyms
-from srm_gui.work import pulse
+from srm_gui.study.data.screening import SUBJECT_NAME, names_subjects
+from srm_gui.study.data.table import Column, Kind, kind_of_labels, synonyms
+from srm_gui.work import check_cancelled
 
 _FEW = 2_000  # more labels than this are names or free text, whose spelling is left alone
 _GENOTYPE = re.compile(r"(?:(.)\1)+")
@@ -73,7 +73,7 @@ def _distinct(texts: list[str]) -> tuple[NDArray[np.intp], NDArray[np.object_], 
     """
     stripped, hashes = np.empty(len(texts), dtype=object), np.empty(len(texts), dtype=np.int64)
     for start in range(0, len(texts), 50_000):
-        pulse()
+        check_cancelled()
         batch = list(map(str.strip, texts[start : start + 50_000]))
         stripped[start : start + 50_000] = batch
         hashes[start : start + 50_000] = np.fromiter(map(hash, batch), np.int64)

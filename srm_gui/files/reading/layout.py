@@ -14,7 +14,7 @@ from srm_gui.files.reading.lines import Lines
 from srm_gui.files.reading.profile import Profile
 from srm_gui.files.reading.separators import BLANKS, GAPS, Row, split
 from srm_gui.files.reading.wording import left_out
-from srm_gui.study.table import ReadOptions
+from srm_gui.study.data.table import ReadOptions
 
 _EXCEL_HINT = re.compile(r'"?sep=([ -!#-~\t])"?[,;\t]*', re.IGNORECASE)
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from srm_gui.work import spread
+from srm_gui.work import parallel_map
 
 _BLOCK = 4_000_000
 
@@ -46,7 +46,7 @@ class Lines:
             return int(np.count_nonzero(feeds)) + (not feeds[-1]), bool(lone)
 
         spans = list(pairwise(cuts))
-        scans = list(spread(scan, spans))
+        scans = list(parallel_map(scan, spans))
         blocks, first = [], 1
         for span, (count, _) in zip(spans, scans, strict=True):
             blocks.append(Block(first, count, *span))

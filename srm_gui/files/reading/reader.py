@@ -16,8 +16,8 @@ from srm_gui.files.reading import workbook
 from srm_gui.files.reading.lines import Lines
 from srm_gui.files.reading.source import Source, load, read_bytes
 from srm_gui.files.reading.wording import left_out, some
-from srm_gui.study.table import Column, Origin, ReadOptions, Table
-from srm_gui.work import Progress, part, pulsing, silent
+from srm_gui.study.data.table import Column, Origin, ReadOptions, Table
+from srm_gui.work import Progress, cancellable, part, silent
 
 _AUTOMATIC = ReadOptions()
 
@@ -105,7 +105,7 @@ def _interpret(source: Source, options: ReadOptions, progress: Progress) -> Read
     body = read_body(name, lines, layout, plain, part(progress, 0, 0.9))
     if not len(body.row_numbers):
         raise no_data(name)
-    with pulsing(lambda: progress(f"Reading {name}", 0.9)):
+    with cancellable(lambda: progress(f"Reading {name}", 0.9)):
         columns = interpreter.columns(body, as_text)
     if not columns:
         raise no_data(name)

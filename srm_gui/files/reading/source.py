@@ -8,7 +8,7 @@ from srm_gui import limits
 from srm_gui.errors import InputError
 from srm_gui.files.reading import workbook
 from srm_gui.files.reading.lines import Lines
-from srm_gui.study.table import ReadOptions
+from srm_gui.study.data.table import ReadOptions
 from srm_gui.work import Progress
 
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]|(?:\0[^\0]){3}")

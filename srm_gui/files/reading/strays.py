@@ -8,7 +8,7 @@ import numpy as np
 from srm_gui.arrays import Floats
 from srm_gui.files.reading.body import Cells
 from srm_gui.files.reading.cells import is_mark
-from srm_gui.study.table import kind_of_labels
+from srm_gui.study.data.table import kind_of_labels
 
 _LEVEL = re.compile(r"\d+ ?\+|\d+ or more|Y")  # among a few codes: “3+” children, or a chromosome
 _LIMIT = re.compile(r"\s*(?:[<>≤≥]|(?:b?l[ol]?o[dq]|b[dq]l|below|above|over|not det|undet)\w*\b)", re.IGNORECASE)

@@ -10,7 +10,7 @@ import numpy as np
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.files.reading.profile import MEAN, STATISTIC, TOTAL
-from srm_gui.study.table import Column
+from srm_gui.study.data.table import Column
 
 _MOST_LABELS = 20_000
 

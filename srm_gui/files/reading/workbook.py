@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from srm_gui import limits
 from srm_gui.errors import InputError
 from srm_gui.files.reading.lines import Lines
-from srm_gui.study.table import ReadOptions
+from srm_gui.study.data.table import ReadOptions
 from srm_gui.work import Progress
 
 if TYPE_CHECKING:

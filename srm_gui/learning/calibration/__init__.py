@@ -8,6 +8,7 @@ from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.calibration import network, positions
 from srm_gui.learning.calibration.evidence import Evidence
 from srm_gui.learning.calibration.features import describe
+from srm_gui.stored import stored
 
 __all__ = ["Calibration", "Evidence", "calibrate"]
 
@@ -15,6 +16,7 @@ WORST = 14.0  # the largest ln(risk / best risk) that is told apart: a factor of
 LEANING = 0.3  # of the choice towards the likelier position, where two would cost about the same
 
 
+@stored("calibration")
 @dataclass(frozen=True, eq=False)
 class Calibration:
     p_best: Floats

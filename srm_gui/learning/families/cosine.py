@@ -11,8 +11,10 @@ from srm_gui.learning.linear.basis import INTERCEPT, Expansion, layout, shifted
 from srm_gui.learning.linear.nested import extremes
 from srm_gui.learning.linear.smooth import SmoothFamily
 from srm_gui.learning.sample import Sample
+from srm_gui.stored import stored
 
 
+@stored("cosine-basis")
 @dataclass(frozen=True, eq=False)
 class Cosines(Expansion):
     harmonics: int

@@ -8,13 +8,13 @@ import numpy as np
 
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
-from srm_gui.learning.family import ALL, Family, Path
+from srm_gui.learning.family import ALL, Family, ModelPath
 from srm_gui.learning.sample import Sample, losses
-from srm_gui.work import pulse
+from srm_gui.work import check_cancelled
 
 
 @dataclass(frozen=True, eq=False)
-class Estimators(Path):
+class Estimators(ModelPath):
     fitted: list[Any]
     classes: int
     dimension: Floats
@@ -69,6 +69,6 @@ class Estimator(Family):
 
         fitted = []
         for size in sizes.astype(int) if (sizes == np.round(sizes)).all() else sizes:
-            pulse()
+            check_cancelled()
             fitted.append(clone(self.estimator).set_params(**{self.knob: size.item()}).fit(sample.x, sample.y))
         return Estimators(fitted, sample.classes, np.arange(1.0, len(sizes) + 1))

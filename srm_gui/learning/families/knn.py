@@ -8,15 +8,17 @@ import numpy as np
 import scipy
 
 from srm_gui.arrays import Floats, Indices
-from srm_gui.learning.family import ALL, Family, Path, by_ratios
+from srm_gui.learning.family import ALL, Family, ModelPath, by_ratios
 from srm_gui.learning.sample import Sample, standardisation
-from srm_gui.work import blocks, pulse
+from srm_gui.stored import stored
+from srm_gui.work import blocks, check_cancelled
 
 TIE = 1e-9  # distances this close, in standard deviations, are equal but for rounding
 
 
+@stored("neighbours")
 @dataclass(frozen=True, eq=False)
-class Neighbours(Path):
+class Neighbours(ModelPath):
     """Rows tied for the k-th place share it equally, so the order of the rows never matters."""
 
     centre: Floats
@@ -42,7 +44,7 @@ class Neighbours(Path):
         lengths = (self.points**2).sum(axis=1)
         squares, found = np.empty((len(z), count)), np.empty((len(z), count), np.intp)
         for cut in blocks(len(z), len(lengths), min(16, 1 + 2_000_000 // len(lengths))):
-            pulse()
+            check_cancelled()
             every = np.dot(-2 * z[cut], self.points.T)
             every += lengths
             near = np.argpartition(every, count - 1, axis=1)[:, :count]

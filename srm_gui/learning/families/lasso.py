@@ -9,7 +9,7 @@ from srm_gui.learning.linear.logistic import LogLoss
 from srm_gui.learning.linear.moments import Moments, moments_of
 from srm_gui.learning.linear.penalised import PenalisedFamily
 from srm_gui.learning.sample import Sample
-from srm_gui.work import pulse
+from srm_gui.work import check_cancelled
 
 # The tolerance asked of the solver is far tighter than its own, so just missing it is no news.
 UNCONVERGED = "Objective did not converge"
@@ -78,7 +78,7 @@ class _SparseLogistic:
 
     def minimise(self, penalty: float) -> Floats:
         for _ in range(50):
-            pulse()
+            check_cancelled()
             gradient = self.contrast.T @ self.loss.gradient(self.terms, self.chances)
             active = ((self.weights != 0) | (np.abs(gradient) > penalty)).any(axis=0)
             active[0] = True

@@ -13,10 +13,12 @@ from srm_gui.learning.family import Formula
 from srm_gui.learning.linear.basis import INTERCEPT, Expansion, layout, shifted
 from srm_gui.learning.linear.smooth import SmoothFamily
 from srm_gui.learning.sample import Sample
+from srm_gui.stored import stored
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
+@stored("legendre-basis")
 @dataclass(frozen=True, eq=False)
 class Legendre(Expansion):
     powers: Indices  # terms × inputs

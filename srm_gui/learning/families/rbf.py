@@ -11,10 +11,12 @@ from srm_gui.learning.linear.basis import INTERCEPT, Expansion, layout, shifted
 from srm_gui.learning.linear.nested import extremes
 from srm_gui.learning.linear.smooth import SmoothFamily
 from srm_gui.learning.sample import Sample
+from srm_gui.stored import stored
 
 FLOOR = -80.0  # smaller exponents add nothing, and their products would be slow subnormal numbers
 
 
+@stored("gaussian-basis")
 @dataclass(frozen=True, eq=False)
 class Gaussians(Expansion):
     centres: Floats  # terms × inputs, in the unit cube

@@ -5,13 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from srm_gui.arrays import Floats
-from srm_gui.learning.family import Fits
+from srm_gui.learning.family import FoldFitter
 from srm_gui.learning.linear.logistic import FAINT, LogLoss
-from srm_gui.learning.linear.moments import MomentFits, Moments
+from srm_gui.learning.linear.moments import MomentFitter, Moments
 from srm_gui.learning.linear.penalised import PenalisedFamily
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
-from srm_gui.work import blocks, pulse
+from srm_gui.work import blocks, check_cancelled
 
 MOST_EXACT = 1_000  # rows; on more, one row hardly moves a scale
 
@@ -26,8 +26,8 @@ class Ridge(PenalisedFamily):
         high, low = (1, -5) if sample.classes else (3, -6 if self.expansion else -5)
         return np.array([float(f"{step}e{power}") for power in range(low, high) for step in (1, 2, 5)])
 
-    def fits(self, sample: Sample, sizes: Floats, splits: Splits) -> Fits:
-        return (Fits if sample.classes else RidgeFits)(self, sample, sizes, splits)
+    def fold_fitter(self, sample: Sample, sizes: Floats, splits: Splits) -> FoldFitter:
+        return (FoldFitter if sample.classes else RidgeFitter)(self, sample, sizes, splits)
 
     def regress(self, moments: Moments, sizes: Floats) -> tuple[Floats, Floats]:
         variances, directions = moments.spectrum(sizes.min())
@@ -49,7 +49,7 @@ class Ridge(PenalisedFamily):
         return np.vstack([weights[:1], np.tensordot(directions, weights[1:], 1)]), dimension
 
 
-class RidgeFits(MomentFits):
+class RidgeFitter(MomentFitter):
     @cached_property
     def spectrum(self) -> tuple[Floats, Floats]:
         return self.moments.spectrum(self.sizes.min())
@@ -86,7 +86,7 @@ class RidgeFits(MomentFits):
         Without a row, each term's penalty falls by its `relief`. What that does to the slopes is a series,
         whose terms shrink at least as fast as the largest relief.
         """
-        pulse()
+        check_cancelled()
         total, (variances, directions) = self.sample.rows, self.spectrum
 
         def times(values: Floats, matrix: Floats) -> Floats:

@@ -11,8 +11,10 @@ from srm_gui.learning.family import Formula
 from srm_gui.learning.linear.basis import INTERCEPT, Basis, Expansion, layout
 from srm_gui.learning.linear.smooth import SmoothFamily
 from srm_gui.learning.sample import Sample
+from srm_gui.stored import stored
 
 
+@stored("spline-basis")
 @dataclass(frozen=True, eq=False)
 class Splines(Expansion):
     """Each term is a natural spline of one input, given by its heights at that input's knots."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from srm_gui.arrays import Floats
-from srm_gui.learning.linear import triangles
+from srm_gui.learning.linear import triangular
 from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.ordered import OrderedFamily
 
@@ -35,5 +35,5 @@ class Stepwise(OrderedFamily):
             chosen.append(best)
         directions = np.zeros((len(cross), len(chosen)))
         if chosen:
-            directions[chosen] = triangles.invert(np.triu(factor[: len(chosen), chosen]))
+            directions[chosen] = triangular.invert(np.triu(factor[: len(chosen), chosen]))
         return directions

@@ -7,12 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from srm_gui.arrays import Floats, Indices
-from srm_gui.learning.family import ALL, Family, Formula, Path, by_ratios
+from srm_gui.learning.family import ALL, Family, Formula, ModelPath, by_ratios
 from srm_gui.learning.sample import Sample
+from srm_gui.stored import stored
 
 
+@stored("trees")
 @dataclass(frozen=True, eq=False)
-class Trees(Path):
+class Trees(ModelPath):
     """Nodes are numbered as they were grown, so the tree with L leaves is the first 2L − 1 of them."""
 
     left: Indices  # the right child is the next node; −1 at a leaf

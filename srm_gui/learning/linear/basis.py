@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from srm_gui.arrays import Floats, Indices
-from srm_gui.learning.family import ALL, Formula, Path
+from srm_gui.learning.family import ALL, Formula, ModelPath
 from srm_gui.learning.sample import Sample
+from srm_gui.stored import stored
 
 INTERCEPT = "(intercept)"
 
@@ -45,6 +46,7 @@ class Basis(ABC):
         return np.asarray(np.dot(self.design(x), weights))
 
 
+@stored("column-basis")
 @dataclass(frozen=True, eq=False)
 class Columns(Basis):
     """The leading columns themselves, moved and scaled for accuracy alone."""
@@ -151,8 +153,9 @@ def class_probabilities(logits: Floats) -> Floats:
     return np.asarray(chances / chances.sum(axis=-1, keepdims=True))
 
 
+@stored("linear-path")
 @dataclass(frozen=True, eq=False)
-class LinearPath(Path):
+class LinearPath(ModelPath):
     basis: Basis
     weights: Floats  # terms × positions × outputs; log-odds against the first class, if it classifies
     counts: Indices  # the leading terms that each position may use

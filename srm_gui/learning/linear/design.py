@@ -5,11 +5,11 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from srm_gui.arrays import Floats, Indices
-from srm_gui.learning.linear import triangles
+from srm_gui.learning.linear import triangular
 from srm_gui.learning.linear.basis import Basis
 from srm_gui.learning.sample import Sample, take
 from srm_gui.learning.splits import Splits
-from srm_gui.work import BLOCK_VALUES, blocks, spread
+from srm_gui.work import BLOCK_VALUES, blocks, parallel_map
 
 CACHE_VALUES = 40_000_000
 
@@ -43,10 +43,10 @@ class Design:
         cuts = blocks(self.sample.rows if rows is None else len(rows), self.basis.width, least)
         return [cut if rows is None else rows[cut] for cut in cuts]
 
-    def triangle(self, rows: Indices | None = None) -> Floats:
+    def r_factor(self, rows: Indices | None = None) -> Floats:
         cuts = self._cut(rows, 8 * self.basis.width)
-        parts = spread(lambda cut: triangles.triangle(self.block(cut)), cuts)
-        return reduce(lambda above, below: triangles.triangle(np.vstack([above, below])), parts)
+        parts = parallel_map(lambda cut: triangular.r_factor(self.block(cut)), cuts)
+        return reduce(lambda above, below: triangular.r_factor(np.vstack([above, below])), parts)
 
     def gram(self, rows: Indices | None = None, transform: Floats | None = None) -> Floats:
         def one(cut: Indices | slice) -> Floats:
@@ -54,7 +54,7 @@ class Design:
             # numpy mirrors a symmetric product, which on few rows costs more than computing both halves.
             return np.asarray(np.dot(block.T, block.copy("K") if 3 * len(block) < block.shape[1] else block))
 
-        return reduce(np.add, spread(one, self._cut(rows, max(256, self.basis.width))))
+        return reduce(np.add, parallel_map(one, self._cut(rows, max(256, self.basis.width))))
 
     def slope(self, rows: Indices, transform: Floats | None, weights: Floats) -> Floats:
         """Gᵀ(y − Gw) for each column of `weights`: zero at an exact fit to these rows."""
@@ -63,7 +63,7 @@ class Design:
             block = self.block(cut, transform)
             return np.asarray(block[:, :-1].T @ (block[:, -1:] - block[:, :-1] @ weights))
 
-        return reduce(np.add, spread(one, self._cut(rows, 256)))
+        return reduce(np.add, parallel_map(one, self._cut(rows, 256)))
 
 
 def _times_upper(block: Floats, transform: Floats) -> Floats:
@@ -88,7 +88,7 @@ class FoldGrams:
         self._piece = lru_cache(tiling)(lambda index: design.gram(pieces[index], transform))
         if tiling:
             large = design.sample.rows * design.basis.width > BLOCK_VALUES
-            self.total = reduce(np.add, spread(self._piece, range(tiling), worth_it=large))
+            self.total = reduce(np.add, parallel_map(self._piece, range(tiling), worth_it=large))
         else:
             self.total = design.gram(None, transform)
         self.lengths = np.sqrt(self.total.diagonal())

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from srm_gui.arrays import Floats, Indices
-from srm_gui.learning.linear import triangles
+from srm_gui.learning.linear import triangular
 from srm_gui.learning.linear.basis import Basis
 from srm_gui.learning.linear.design import Design, FoldGrams
 from srm_gui.learning.sample import Sample
@@ -35,7 +35,7 @@ class NestedLeastSquares:
             self._factor(None)
 
     def _factor(self, rows: Indices | None) -> None:
-        self.r, self.kept = triangles.echelon(self.design.triangle(rows))
+        self.r, self.kept = triangular.echelon(self.design.r_factor(rows))
         self.ranks = np.searchsorted(self.kept, self.counts)
         for stale in ("_transform", "_grams", "_total"):
             self.__dict__.pop(stale, None)
@@ -43,7 +43,7 @@ class NestedLeastSquares:
     @cached_property
     def _transform(self) -> Floats | None:
         upper = self.r[:, self.kept]
-        inverse = triangles.invert(upper)
+        inverse = triangular.invert(upper)
         width = self.design.basis.width
         if len(self.kept) == width and (upper**2).sum(axis=0) @ (inverse**2).sum(axis=1) < NEARLY_ORTHOGONAL:
             return None
@@ -56,16 +56,16 @@ class NestedLeastSquares:
         return FoldGrams(self.design, self.splits, self._transform)
 
     @cached_property
-    def _total(self) -> triangles.Factor | None:
-        return triangles.cholesky(self._grams.total, self._grams.lengths[:-1])
+    def _total(self) -> triangular.Factor | None:
+        return triangular.cholesky(self._grams.total, self._grams.lengths[:-1])
 
-    def _weights(self, factor: triangles.Factor, fold: int | None = None) -> Floats:
-        weights = triangles.prefix_fits(factor.upper, factor.coordinates, self.ranks)
-        if self.splits and fold is not None and factor.condition > triangles.ILL_CONDITIONED:
+    def _weights(self, factor: triangular.Factor, fold: int | None = None) -> Floats:
+        weights = triangular.prefix_fits(factor.upper, factor.coordinates, self.ranks)
+        if self.splits and fold is not None and factor.condition > triangular.ILL_CONDITIONED:
             for _ in range(2):  # the rows themselves give back the digits that the Gram matrix lost
                 slope = self.design.slope(self.splits.train(fold), self._transform, weights)
-                correction = triangles.solve(factor.upper, slope, transposed=True)
-                weights += triangles.prefix_fits(factor.upper, correction, self.ranks)
+                correction = triangular.solve(factor.upper, slope, transposed=True)
+                weights += triangular.prefix_fits(factor.upper, correction, self.ranks)
         if self._transform is not None:
             weights = np.dot(self._transform, weights)
         weights[0] += self.design.level
@@ -76,7 +76,7 @@ class NestedLeastSquares:
         if not self.exact and self._total:
             return self._weights(self._total)
         standardise = not self.design.basis.comparable_terms
-        weights = triangles.direct_fits(self.r, self.kept, self.counts, standardise=standardise)
+        weights = triangular.direct_fits(self.r, self.kept, self.counts, standardise=standardise)
         weights[0] += self.design.level
         return weights
 
@@ -87,7 +87,7 @@ class NestedLeastSquares:
 
     def fold(self, index: int) -> Floats | None:
         """Terms × positions, fitted to a training set; `None` where that needs the direct route."""
-        factor = triangles.cholesky(self._grams.training(index), self._grams.lengths[:-1], REFINABLE)
+        factor = triangular.cholesky(self._grams.training(index), self._grams.lengths[:-1], REFINABLE)
         return None if factor is None else self._weights(factor, index)
 
     @cached_property
@@ -97,9 +97,9 @@ class NestedLeastSquares:
             return self._transform
         if self.exact or self._total is None:
             transform = np.zeros((self.design.basis.width, len(self.kept)))
-            transform[self.kept] = triangles.invert(self.r[:, self.kept])
+            transform[self.kept] = triangular.invert(self.r[:, self.kept])
             return transform
-        inverse = triangles.invert(self._total.upper)
+        inverse = triangular.invert(self._total.upper)
         return inverse if self._transform is None else np.dot(self._transform, inverse)
 
     @property

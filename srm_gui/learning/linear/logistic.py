@@ -4,11 +4,11 @@ import numpy as np
 
 from srm_gui import limits
 from srm_gui.arrays import Floats, Indices
-from srm_gui.learning.linear import triangles
+from srm_gui.learning.linear import triangular
 from srm_gui.learning.linear.basis import Basis
 from srm_gui.learning.linear.least_squares import NestedLeastSquares
 from srm_gui.learning.sample import Sample
-from srm_gui.work import blocks, pulse
+from srm_gui.work import blocks, check_cancelled
 
 FAINT = 1e-6  # a penalty on the variance of the log-odds: too faint to see, but it keeps separable fits finite
 
@@ -58,7 +58,7 @@ class LogLoss:
         hessian, diagonal = self.hessian(terms, chances), np.arange(len(terms))
         by_class = hessian.reshape(2 * (len(chances), len(terms)))
         by_class[:, diagonal, :, diagonal] += ridge[:, None, None] * self.coupling
-        return triangles.invert(np.linalg.cholesky(hessian).T)
+        return triangular.invert(np.linalg.cholesky(hessian).T)
 
     def minimise(self, terms: Floats, weights: Floats, penalty: float) -> Floats:
         """Newton's method on loss + penalty·‖slopes‖²/2. A Hessian is kept while it serves."""
@@ -75,7 +75,7 @@ class LogLoss:
         rough = terms.astype(np.float32) if len(terms) > 16 and len(weights) == 1 and penalty >= FAINT else terms
         inverse, last = None, np.inf
         for _ in range(200):
-            pulse()
+            check_cancelled()
             gradient = (self.gradient(terms, chances) + pull).ravel()
             if inverse is None or np.sum((gradient @ inverse) ** 2) > last / 20:
                 try:

@@ -9,7 +9,7 @@ import numpy as np
 
 from srm_gui import limits
 from srm_gui.arrays import Floats, Indices
-from srm_gui.learning.family import Family, Fits, Path
+from srm_gui.learning.family import Family, FoldFitter, ModelPath
 from srm_gui.learning.linear.basis import Basis, Columns, LinearPath
 from srm_gui.learning.linear.design import Design, FoldGrams
 from srm_gui.learning.linear.logistic import check_room
@@ -111,8 +111,8 @@ class MomentFamily(Family):
         basis = self.learn(sample)
         return self.path(basis, moments_of(basis, sample), sample, sizes)
 
-    def fits(self, sample: Sample, sizes: Floats, splits: Splits) -> Fits:
-        return (Fits if sample.classes else MomentFits)(self, sample, sizes, splits)
+    def fold_fitter(self, sample: Sample, sizes: Floats, splits: Splits) -> FoldFitter:
+        return (FoldFitter if sample.classes else MomentFitter)(self, sample, sizes, splits)
 
     def path(self, basis: Basis, moments: Moments, sample: Sample, sizes: Floats) -> LinearPath:
         if sample.classes:
@@ -137,10 +137,10 @@ def moments_of(basis: Basis, sample: Sample) -> Moments:
     return Moments.of_rows(basis.design(sample.x)[:, 1:], sample.targets)
 
 
-class MomentFits(Fits):
+class MomentFitter(FoldFitter):
     family: MomentFamily
 
-    def full(self) -> Path:
+    def full(self) -> ModelPath:
         self.basis = self.family.learn(self.sample)
         self.anchored = Anchored(self.family.anchors(self.sample), self.splits)
         self.design = Design(self.basis, self.sample)
@@ -151,7 +151,7 @@ class MomentFits(Fits):
         self.moments = moments or moments_of(self.basis, self.sample)
         return self.family.path(self.basis, self.moments, self.sample, self.sizes)
 
-    def fold(self, index: int) -> Path:
+    def fold(self, index: int) -> ModelPath:
         moments = None
         if self.grams and self.anchored.holds(index):
             moments = Moments.of_gram(self.grams.training(index), self.grams.lengths, self.design.level)

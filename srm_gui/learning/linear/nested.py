@@ -7,7 +7,7 @@ import numpy as np
 
 from srm_gui import limits
 from srm_gui.arrays import Floats, Indices
-from srm_gui.learning.family import Family, Fits, Path
+from srm_gui.learning.family import Family, FoldFitter, ModelPath
 from srm_gui.learning.linear.basis import Basis, LinearPath
 from srm_gui.learning.linear.least_squares import NestedLeastSquares
 from srm_gui.learning.linear.logistic import nested_logistic
@@ -47,8 +47,8 @@ class NestedFamily(Family):
             return LinearPath(basis, weights, counts, counts * (sample.classes - 1.0), classifies=True)
         return _path(basis, counts, NestedLeastSquares(basis, counts, sample).full())
 
-    def fits(self, sample: Sample, sizes: Floats, splits: Splits) -> Fits:
-        return (Fits if sample.classes else NestedFits)(self, sample, sizes, splits)
+    def fold_fitter(self, sample: Sample, sizes: Floats, splits: Splits) -> FoldFitter:
+        return (FoldFitter if sample.classes else NestedFitter)(self, sample, sizes, splits)
 
 
 def _path(basis: Basis, counts: Indices, weights: Floats) -> LinearPath:
@@ -79,10 +79,10 @@ class Anchored:
         return all(training[rows].any() for rows in self.anchors)
 
 
-class NestedFits(Fits):
+class NestedFitter(FoldFitter):
     family: NestedFamily
 
-    def full(self) -> Path:
+    def full(self) -> ModelPath:
         self.basis = self.family.learn(self.sample, int(self.sizes[-1]))
         self.counts = self.family.counts(self.basis, self.sample, self.sizes)
         self.anchored = Anchored(self.family.anchors(self.sample), self.splits)
@@ -91,7 +91,7 @@ class NestedFits(Fits):
         self.shared = shareable and not self.splits.one_by_one and self.solver.share()
         return _path(self.basis, self.counts, self.solver.full())
 
-    def fold(self, index: int) -> Path:
+    def fold(self, index: int) -> ModelPath:
         weights = self.solver.fold(index) if self.shared and self.anchored.holds(index) else None
         return super().fold(index) if weights is None else _path(self.basis, self.counts, weights)
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from srm_gui.report.content import SYMBOLS, Axis, Figure, Panel, Series, style_of
 from srm_gui.report.plots.risks import LOOKS, capitalised
-from srm_gui.study.bench import LearningCurve
-from srm_gui.study.experiment import DELTAS, Outcome
-from srm_gui.study.paper import PAPER_ROWS
-from srm_gui.study.plan import Plan
-from srm_gui.study.problem import family_of
+from srm_gui.study.analysis.problem import family_of
+from srm_gui.study.experiments.bench import LearningCurve
+from srm_gui.study.experiments.experiment import DELTAS, Outcome
+from srm_gui.study.experiments.paper import PAPER_ROWS
+from srm_gui.study.experiments.plan import Plan
 from srm_gui.study.result import Result, size_text
 from srm_gui.theory import bounds, planner
 

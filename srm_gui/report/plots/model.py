@@ -8,10 +8,10 @@ import numpy as np
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.sample import decide
 from srm_gui.report.content import SYMBOLS, Axis, Figure, Panel, Series, style_of
-from srm_gui.study.encoding import Variable
+from srm_gui.study.data.encoding import Variable
+from srm_gui.study.data.systems import SYSTEMS, Simulation
+from srm_gui.study.data.table import Column
 from srm_gui.study.result import Result
-from srm_gui.study.systems import SYSTEMS, Simulation
-from srm_gui.study.table import Column
 
 MOST_ROWS = 1_000_000
 MOST_POINTS = 2_000

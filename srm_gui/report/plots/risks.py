@@ -8,7 +8,7 @@ import numpy as np
 from srm_gui.arrays import Floats
 from srm_gui.learning.linear.basis import LinearPath
 from srm_gui.report.content import Axis, Figure, Panel, Series, percent, style_of
-from srm_gui.study.conclusions import RULES
+from srm_gui.study.analysis.conclusions import RULES
 from srm_gui.study.result import Result
 
 _NOWHERE = np.empty(0)

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QTabWid
 
 from srm_gui.errors import InputError
 from srm_gui.files.reading import Glance, Reading, glance, read, read_pasted
-from srm_gui.study.options import options
-from srm_gui.study.table import Kind, ReadOptions, Table
+from srm_gui.study.data.table import Kind, ReadOptions, Table
+from srm_gui.study.setup.options import options
 from srm_gui.ui.dialogs import asking
 from srm_gui.ui.runner import Job, Runner
 from srm_gui.ui.widgets.basics import Chooser, Label, Message, column, row

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from srm_gui.files.new_rows import choices_for
 from srm_gui.report import sheets
-from srm_gui.study.table import ReadOptions, Table
+from srm_gui.study.data.table import ReadOptions, Table
 from srm_gui.ui.dialogs import asking
 from srm_gui.ui.opening import TABLES
 from srm_gui.ui.runner import Job

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QSplitter
 from srm_gui import limits
 from srm_gui.report import trials
 from srm_gui.report.plots.bench import EXPERIMENT_FIGURES
-from srm_gui.study.experiment import Experiment, Outcome
-from srm_gui.study.options import Checked, Choice, Whole, option
-from srm_gui.study.paper import PAPER_ROWS
+from srm_gui.study.experiments.experiment import Experiment, Outcome
+from srm_gui.study.experiments.paper import PAPER_ROWS
 from srm_gui.study.project import Project
-from srm_gui.study.settings import SEED
+from srm_gui.study.setup.options import Checked, Choice, Whole, option
+from srm_gui.study.setup.settings import SEED
 from srm_gui.ui import tasks
 from srm_gui.ui.pages.page import Page
 from srm_gui.ui.pages.plot import Plot

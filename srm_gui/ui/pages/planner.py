@@ -6,7 +6,7 @@ from typing import Any
 
 from srm_gui.report import document, trials
 from srm_gui.report.plots import bench
-from srm_gui.study.plan import Plan
+from srm_gui.study.experiments.plan import Plan
 from srm_gui.ui import tasks
 from srm_gui.ui.pages.page import NO_RESULT, Page
 from srm_gui.ui.pages.plot import Plot

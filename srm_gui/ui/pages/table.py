@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QLabel, QSplitter
 
 from srm_gui.report import sheets
 from srm_gui.report.plots import model
-from srm_gui.study import roles
-from srm_gui.study.settings import Settings
-from srm_gui.study.table import Table
+from srm_gui.study.data.table import Table
+from srm_gui.study.setup import roles
+from srm_gui.study.setup.settings import Settings
 from srm_gui.ui.pages.page import Page
 from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.runner import Job

@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QTabBar, QToolButton, QWidget
 
-from srm_gui.study import roles
-from srm_gui.study.fit import Source
-from srm_gui.study.options import options
-from srm_gui.study.settings import Settings
-from srm_gui.study.systems import Simulation
+from srm_gui.study.analysis.fit import DataSource
+from srm_gui.study.data.systems import Simulation
+from srm_gui.study.setup import roles
+from srm_gui.study.setup.options import options
+from srm_gui.study.setup.settings import Settings
 from srm_gui.ui.services import Services
 from srm_gui.ui.widgets.basics import Label, button, column, named, outlined, row, tip, tool
 from srm_gui.ui.widgets.form import Form
@@ -79,7 +79,7 @@ class DataPanel(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self.workspace, self.opener = services.workspace, services.opener
-        self._put_by: dict[bool, tuple[Source, Settings]] = {}  # to come back to, by whether it is simulated
+        self._put_by: dict[bool, tuple[DataSource, Settings]] = {}  # to come back to, by whether it is simulated
         self._project: object = None
         self.kind = named(QTabBar(drawBase=False), "Source of the data")
         self.kind.addTab("Table")

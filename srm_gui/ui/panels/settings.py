@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from srm_gui.learning.linear.penalised import PenalisedFamily
-from srm_gui.study import roles
-from srm_gui.study.problem import family_of
-from srm_gui.study.schemes import scheme_of
-from srm_gui.study.settings import Settings
-from srm_gui.study.systems import Simulation
+from srm_gui.study.analysis.problem import family_of
+from srm_gui.study.analysis.schemes import scheme_of
+from srm_gui.study.data.systems import Simulation
+from srm_gui.study.setup import roles
+from srm_gui.study.setup.settings import Settings
 from srm_gui.ui.services import Services
 from srm_gui.ui.widgets.basics import Label, column, tool
 from srm_gui.ui.widgets.form import Form

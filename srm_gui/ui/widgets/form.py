@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
 
 from srm_gui.errors import InputError
 from srm_gui.report.markup import markup
-from srm_gui.study.options import Choice, Flag, Mark, Option, Whole, options
+from srm_gui.study.setup.options import Choice, Flag, Mark, Option, Whole, options
 from srm_gui.ui.widgets.basics import Chooser, Message, outlined, tip
 
 LABEL_WIDTH = "Neighbourhood Δ"

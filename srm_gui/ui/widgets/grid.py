@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QToolTip
 
 from srm_gui.files.spreadsheets import Cell, delimited, table_rows
 from srm_gui.report.content import Sheet
-from srm_gui.study.table import Column, Table
+from srm_gui.study.data.table import Column, Table
 from srm_gui.ui.widgets.basics import tip
 
 Index = QModelIndex | QPersistentModelIndex

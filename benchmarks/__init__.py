@@ -1,0 +1,1 @@
+"""Benchmarks: `python -m benchmarks --help`. Every ratio is measured within one run."""

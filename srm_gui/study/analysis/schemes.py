@@ -1,0 +1,138 @@
+"""From the chosen scheme to splits that cannot leak, and what the user should know about them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from srm_gui import limits
+from srm_gui.arrays import Indices
+from srm_gui.errors import InputError
+from srm_gui.learning import splits
+from srm_gui.learning.copies import find_copies
+from srm_gui.study.analysis.problem import Problem, listing
+from srm_gui.study.setup.settings import SCHEMES, USUAL_FOLDS, GivenSplits, Settings
+
+ASSUMPTIONS = {
+    "k-fold": "The theorems assume independently drawn splits; the k-fold testing sets are disjoint instead.",
+    "loo": "The theorems assume independently drawn splits, and their normal approximation is at its "
+    "worst for leave-one-out.",
+    "hold-out": "The theorems assume n independently drawn splits; here they are applied to one.",
+    "grouped": "The theorems assume independent rows and splits. Rows of one group depend on each other, "
+    "so the theorems and bounds count more evidence than there is.",
+    "forward": "The theorems assume independent rows from one unchanging system, and random splits. "
+    "Rows in time need not be so, and the early folds train on few rows.",
+    "given": "The theorems assume n independently drawn splits, each of which tests I/n rows.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    scheme: str
+    splits: splits.Splits
+    folds: int  # n: of one repeat
+    units: Indices | None  # rows with one number were kept together
+    order: Indices | None  # the rows from past to future
+    notes: list[str]
+
+
+def scheme_of(settings: Settings, default: str = "k-fold") -> str:
+    if isinstance(settings.cv, GivenSplits):
+        return "given"
+    return settings.cv or ("forward" if settings.time else "grouped" if settings.group else default)
+
+
+def validate(problem: Problem, scheme: str, stratify: bool) -> Validation:
+    settings, sample = problem.settings, problem.sample
+    notes = [ASSUMPTIONS[scheme]] if scheme in ASSUMPTIONS else []
+    units = None
+    if settings.group:
+        units = _by_arrival(problem.column(settings.group).values)
+    _refuse_leaks(settings, scheme)
+
+    if isinstance(settings.cv, GivenSplits):
+        made = splits.given(_pairs(settings.cv, problem, units), problem.used)
+        return Validation(scheme, made, len(made), units, None, notes)
+    if scheme == "forward":
+        if settings.time and problem.table[settings.time].labelled:
+            raise InputError(f"The time column “{settings.time}” must hold dates or numbers.")
+        times = problem.column(settings.time).values if settings.time else np.arange(sample.rows)
+        notes += [] if settings.time else ["No time column is set, so the rows' own order is taken as time."]
+        made = splits.forward(times, settings.folds or max(2, min(USUAL_FOLDS, len(np.unique(times)) // 3)))
+        return Validation(scheme, made, len(made), units, np.argsort(times, kind="stable"), notes)
+
+    folds = 1 if scheme == "hold-out" else sample.rows if scheme == "loo" else settings.folds or USUAL_FOLDS
+    if units is None and not sample.unit_cube and (copies := find_copies(sample)) is not None:
+        count = f"{sample.rows - copies.max() - 1:,} of the rows repeat an earlier row exactly"
+        if scheme == "loo":
+            units = copies
+            notes.append(f"{count}. Leave-one-out trains on a row's copies, which flatters it; k-fold does not.")
+        elif copies.max() + 1 >= max(settings.folds or 0, 4):
+            units = copies
+            notes.append(f"{count}. Each stays on the same side of every split as its copies.")
+    if scheme == "loo":
+        return Validation(scheme, splits.leave_one_out(sample.rows), folds, units, None, notes)
+
+    available, noun = (
+        (sample.rows, "rows")
+        if units is None
+        else (units.max() + 1, "groups" if settings.group else "distinct rows")
+    )
+    if available < 2:
+        raise InputError(f"“{settings.group}” has only one group, so no other is left to test on.")
+    if available < folds and (scheme == "grouped" or settings.folds is None):
+        notes.append(f"There are only {available} {noun}, so there are {available} folds.")
+        folds = int(available)
+    if folds > available:
+        raise InputError(f"There are more folds ({folds:,}) than {noun} ({available:,}). Use fewer folds.")
+    limits.REFITS.check(folds * settings.repeats, "This validation")
+    limits.CELLS.check(sample.rows * settings.repeats, "The list of all splits")
+    if sample.classes:
+        notes += _rare_classes(problem, max(folds, 4))
+    strata = sample.y if sample.classes and stratify else None
+    shuffler = splits.Shuffler(sample.rows, np.random.default_rng([settings.seed, 13]), units, strata)
+    if scheme == "hold-out":
+        made = splits.independent(shuffler, settings.holdout, 1)
+    elif scheme == "monte-carlo":
+        made = splits.independent(shuffler, 1 / folds, folds * settings.repeats)
+    else:
+        made = splits.k_fold(shuffler, folds, settings.repeats, by_size=scheme == "grouped")
+    return Validation(scheme, made, folds, units, None, notes)
+
+
+def _refuse_leaks(settings: Settings, scheme: str) -> None:
+    if scheme == "grouped" and not settings.group:
+        raise InputError("Grouped validation needs a group column: give one column the role “group”.")
+    if settings.group and scheme == "loo":
+        raise InputError(
+            f"Leave-one-out would split the groups of “{settings.group}”. Use the grouped scheme instead."
+        )
+    if settings.time and scheme in SCHEMES and scheme != "forward":
+        raise InputError(
+            f"The {scheme} scheme would train on the future of “{settings.time}”. "
+            "Use the forward scheme, or take the role “time” from that column."
+        )
+
+
+def _by_arrival(values: Indices) -> Indices:
+    """Number the distinct values by their first row, so that their spelling changes no split."""
+    _, first, inverse = np.unique(values, return_index=True, return_inverse=True)
+    return np.asarray(np.argsort(np.argsort(first))[inverse])
+
+
+def _pairs(given: GivenSplits, problem: Problem, units: Indices | None) -> list[tuple[Indices, Indices]]:
+    splitter = given.splitter
+    if not hasattr(splitter, "split"):
+        return list(splitter)
+    if hasattr(splitter, "test_fold"):  # a predefined split counts every row, complete or not
+        return list(splitter.split())
+    rows, groups = np.flatnonzero(problem.used), () if units is None else (units,)
+    try:
+        return [(rows[a], rows[b]) for a, b in splitter.split(problem.sample.x, problem.sample.y, *groups)]
+    except ValueError as error:
+        raise InputError(f"{type(splitter).__name__} cannot split these rows: {error}") from None
+
+
+def _rare_classes(problem: Problem, least: int) -> list[str]:
+    counts = np.bincount(problem.sample.y)
+    rare = [f"{problem.target.levels[at]} ({counts[at]})" for at in np.flatnonzero(counts < least)]
+    return [f"Some classes have very few rows: {listing(rare)}. Their errors are barely measured."] * bool(rare)

@@ -1,0 +1,1 @@
+"""Tables and simulated systems, and which of their columns are fit for what."""

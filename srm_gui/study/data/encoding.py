@@ -1,0 +1,118 @@
+"""From named columns to a matrix of numbers, the same way for the data and for any new rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from srm_gui import limits
+from srm_gui.arrays import Floats, Indices, Mask
+from srm_gui.errors import InputError
+from srm_gui.stored import stored
+from srm_gui.study.data.table import Column, Kind, synonyms
+from srm_gui.work import blocks, parallel_map
+
+DAY = 86_400
+
+
+def _gist(label: str, same: Mapping[str, str]) -> str | float:
+    """What stays the same however a level is typed: “North ” and “north”, or “2.0” and “2”."""
+    label = label.strip().casefold()
+    try:
+        return same.get(label) or same.get(f"{float(label):g}") or float(label)
+    except ValueError:
+        return label
+
+
+@stored("variable")
+@dataclass(frozen=True)
+class Variable:
+    """A column as the models saw it: its range, or the levels that occurred."""
+
+    name: str
+    kind: Kind
+    low: float = 0.0
+    high: float = 0.0
+    levels: tuple[str, ...] = ()
+    unit: str = ""
+
+    @classmethod
+    def of(cls, column: Column, *, as_levels: bool = False) -> "Variable":
+        if column.labelled or as_levels:
+            return cls(column.name, column.kind, levels=tuple(map(column.text, np.unique(column.values))))
+        low, high = float(column.values.min()), float(column.values.max())
+        if max(-low, high) > 1e100 or 0 < high - low < 1e-100:
+            raise InputError(f"“{column.name}” runs from {low:g} to {high:g}, too extreme to square. Rescale it.")
+        return cls(column.name, column.kind, low, high, unit=column.unit)
+
+    def read(self, column: Column) -> Floats:
+        """The column's values, or the indices of its levels: −1 for an unknown one, NaN if missing."""
+        if not self.levels:
+            if column.kind != self.kind and column.missing < len(column.values):
+                raise InputError(f"“{self.name}” must hold {self.kind}s, as it did when the model was fitted.")
+            if self.unit and column.unit and column.unit != self.unit:
+                raise InputError(
+                    f"“{self.name}” is in {column.unit} here, but the model was fitted in {self.unit}. Convert it."
+                )
+            return column.values
+        same = synonyms(self.levels)
+        known = {_gist(level, same): at for at, level in enumerate(self.levels)}
+        exact = {level: at for at, level in enumerate(self.levels)}
+        values, inverse = np.unique(column.values, return_inverse=True)
+        found = [exact.get(text, known.get(_gist(text, same), -1)) for text in map(column.text, values)]
+        return np.asarray(np.where(np.isnan(values), np.nan, found)[inverse])
+
+
+@stored("encoding")
+@dataclass(frozen=True)
+class Encoding:
+    inputs: tuple[Variable, ...]
+    every_level: bool  # a column for each level of a category; else none for its first
+
+    def _marked(self, variable: Variable) -> range:
+        count = len(variable.levels)
+        return range(0 if count == 1 or (self.every_level and count > 2) else 1, count)
+
+    @cached_property
+    def source(self) -> Indices:
+        """For each column of the matrix, its input."""
+        return np.repeat(np.arange(len(self.inputs)), [len(self._marked(v)) or 1 for v in self.inputs])
+
+    @property
+    def indicator(self) -> Mask:
+        return np.array([bool(variable.levels) for variable in self.inputs])[self.source]
+
+    @property
+    def names(self) -> list[str]:
+        names = []
+        for variable in self.inputs:
+            plain = f"{variable.name} (days since 1970)" if variable.kind == "date" else variable.name
+            names += [f"[{plain} = {variable.levels[at]}]" for at in self._marked(variable)] or [plain]
+        return names
+
+    def read(self, columns: Sequence[Column]) -> list[Floats]:
+        return [variable.read(column) for variable, column in zip(self.inputs, columns, strict=True)]
+
+    def matrix(self, values: Sequence[Floats]) -> Floats:
+        """Rows × columns, from what `read` gives."""
+        limits.CELLS.check(len(values[0]) * len(self.source), "With its categories spelled out, the table")
+        parts: list[Floats] = []
+        for variable, own in zip(self.inputs, values, strict=True):
+            parts += [own == at for at in self._marked(variable)] or [
+                own / DAY if variable.kind == "date" else own
+            ]
+        matrix = np.empty((len(values[0]), len(parts)))
+
+        def fill(cut: slice) -> None:
+            matrix[cut] = np.array([part[cut] for part in parts]).T
+
+        list(parallel_map(fill, blocks(*matrix.shape)))
+        return matrix
+
+    def outside(self, values: Sequence[Floats]) -> Mask:
+        """Rows with an input beyond its fitted range, or with a level that never occurred."""
+        beyond = np.zeros(len(values[0]), bool)
+        for variable, own in zip(self.inputs, values, strict=True):
+            beyond |= own < 0 if variable.levels else (own < variable.low) | (own > variable.high)
+        return beyond

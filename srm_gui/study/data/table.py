@@ -1,0 +1,152 @@
+"""A table as the analysis sees it: named columns of floats, and where they came from."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from srm_gui import limits
+from srm_gui.arrays import Floats
+from srm_gui.errors import InputError
+from srm_gui.stored import stored
+from srm_gui.study.setup.options import Flag, Mark, Names, Whole, option
+
+Kind = Literal["number", "category", "date", "text"]
+
+
+def kind_of_labels(distinct: int, present: int) -> Kind:
+    """Labels that repeat are categories; labels that hardly do are names or free text."""
+    return "category" if distinct <= 2 or distinct <= min(100, present / 2) else "text"
+
+
+_PAIRS = (
+    ("yes y true 1 ja j oui wahr tak", "no n false 0 nein non falsch nie"),
+    ("male m", "female f"),
+    ("positive pos +", "negative neg -"),
+)
+
+
+def synonyms(labels: Collection[str]) -> dict[str, str]:
+    """If all labels are spellings of one pair, such as yes and no: each spelling in lower case, and its word."""
+    for pair in _PAIRS:
+        words = {spelling: side.split()[0] for side in pair for spelling in side.split()}
+        if all(label.strip().casefold() in words for label in labels):
+            return words
+    return {}
+
+
+CLOCK = "h:m:s"  # the unit of times without a date
+
+
+@stored("column")
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`values` holds numbers, seconds since 1970, or indices into `labels`. NaN is missing."""
+
+    name: str
+    kind: Kind
+    values: Floats
+    labels: tuple[str, ...] = ()
+    unit: str = ""  # as it was written in the cells
+
+    @property
+    def labelled(self) -> bool:
+        return self.kind in ("category", "text")
+
+    @cached_property
+    def missing(self) -> int:
+        return int(np.count_nonzero(np.isnan(self.values)))
+
+    @property
+    def present(self) -> Floats:
+        return self.values[~np.isnan(self.values)] if self.missing else self.values
+
+    def text(self, value: float) -> str:
+        """One of this column's values, as a user would write it."""
+        if np.isnan(value):
+            return ""
+        if self.labelled:
+            return self.labels[int(value)]
+        if self.kind == "date":
+            moment = str(np.datetime64(round(value * 1000), "ms")).replace("T", " ")
+            return moment.removesuffix(".000").removesuffix(" 00:00:00")
+        return f"{value:.15g}"
+
+
+SEPARATORS = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "blanks": " ",
+    "wide gaps": "  ",
+    "bar": "|",
+}  # blanks: any run of them
+ENCODINGS = ("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "iso-8859-2", "shift_jis", "gb18030")
+
+
+# fmt: off
+@stored("read-options")
+@dataclass(frozen=True)
+class ReadOptions:
+    """The choices in reading a file. `None` leaves a choice to the reader."""
+
+    sheet: str | None = option(None, "Sheet", Mark({}), "The sheet of a workbook.")
+    header_row: int | None = option(
+        None, "Header row", Whole(0, limits.ROWS.most), "The row of column names, or 0 if there is none.")
+    first_row: int | None = option(None, "First data row", Whole(1, limits.ROWS.most), "Where the values begin.")
+    separator: str | None = option(None, "Separator", Mark(SEPARATORS), "What parts the cells of a row.")
+    decimal: str | None = option(None, "Decimal mark", Mark({"point": ".", "comma": ","}), "A point or a comma.")
+    encoding: str | None = option(
+        None, "Encoding", Mark({name: name for name in ENCODINGS}), "The code page of a text file.")
+    missing: tuple[str, ...] | None = option(
+        None, "Missing marks", Names(), "What marks a missing value, besides an empty cell: NA,?,-999.")
+    day_first: bool | None = option(None, "Day first", Flag(), "Whether 01/02/2024 is in February.")
+    kinds: tuple[tuple[str, Kind], ...] = ()
+    # fmt: on
+
+
+@stored("origin")
+@dataclass(frozen=True)
+class Origin:
+    """The file behind a table: enough to read it again, and to see whether it has changed."""
+
+    path: str
+    checksum: str  # SHA-256 of the file's bytes
+    options: ReadOptions = field(default_factory=ReadOptions)  # as the user chose them
+    understood: ReadOptions = field(default_factory=ReadOptions)  # as they came out
+
+
+@stored("table")
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()  # what the reader understood and left out
+    origin: Origin | None = None
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def __getitem__(self, name: str) -> Column:
+        """The column of that name. Letter case and outer blanks matter only where they tell two apart."""
+        if name in self._by_name:
+            return self._by_name[name]
+        alike = [c for c in self.columns if c.name.strip().casefold() == name.strip().casefold()]
+        if len(alike) == 1:
+            return alike[0]
+        near = get_close_matches(name, self.names, n=1)
+        listed = ", ".join(self.names[:12]) + (", …" if len(self.columns) > 12 else "")
+        hint = f"Did you mean “{near[0]}”?" if near else f"Its columns are {listed}."
+        raise InputError(f"The table has no column “{name}”. {hint}")

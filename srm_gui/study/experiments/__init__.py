@@ -1,0 +1,1 @@
+"""An analysis repeated on fresh samples, and the planning of one."""

@@ -1,0 +1,149 @@
+"""Run experiments on every core. A repetition depends on its number alone, so the cores change nothing."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from srm_gui.arrays import Floats
+from srm_gui.errors import InputError
+from srm_gui.processes import pool
+from srm_gui.stored import stored
+from srm_gui.study.analysis.fit import DataSource
+from srm_gui.study.data.table import Table
+from srm_gui.study.experiments.experiment import Experiment, Outcome
+from srm_gui.study.result import Result, analyse, plain
+from srm_gui.study.setup.settings import CONCLUDING, Settings
+from srm_gui.work import Progress, cancellable, cores, part, silent
+
+WORTH_PROCESSES = 1.0  # seconds of work
+BATCH = 0.1  # seconds of work sent to a process at once
+
+
+def repetition(experiment: Experiment, number: int, progress: Progress = silent) -> Result:
+    """One repetition, as an ordinary analysis."""
+    return analyse(experiment.source.redrawn(number), experiment.settings, progress)
+
+
+def _batch(experiment: Experiment, numbers: Sequence[int], progress: Progress = silent) -> list[Outcome]:
+    outcomes = []
+    for number in numbers:
+        # An unlucky sample, such as one with a single class, is passed over, and the count shows it.
+        with suppress(InputError), cancellable(lambda: None, serial=True):
+            outcomes.append(Outcome.of(experiment, number, repetition(experiment, number, progress)))
+    return outcomes
+
+
+def _remote_batch(experiment: Experiment, numbers: Sequence[int]) -> list[Outcome]:
+    return [replace(outcome, experiment=None) for outcome in _batch(experiment, numbers)]  # type: ignore[arg-type]
+
+
+def run(
+    experiment: Experiment,
+    progress: Progress = silent,
+    publish: Callable[[Outcome], None] = lambda outcome: None,
+    workers: int | None = None,
+) -> Outcome:
+    """`publish` is given the repetitions so far whenever more have finished, so a cancel loses none."""
+    total, workers = experiment.repetitions, workers or cores()
+    done = 0
+
+    def beat(*_: object) -> None:
+        progress(f"Repetition {min(done + 1, total):,} of {total:,}", done / total)
+
+    started = time.perf_counter()
+    first = repetition(experiment, 1, beat)
+    seconds = time.perf_counter() - started
+    # Every repetition walks the structure that suited the first.
+    fixed = replace(first.fit.settings, **{name: getattr(experiment.settings, name) for name in CONCLUDING})
+    experiment = replace(experiment, settings=fixed)
+    outcome, done = Outcome.of(experiment, 1, first), 1
+    publish(outcome)
+
+    step = max(1, int(BATCH / seconds))
+    batches = [range(start, min(start + step, total + 1)) for start in range(2, total + 1, step)]
+    if workers > 1 and seconds * total > WORTH_PROCESSES:
+        finished = _in_processes(experiment, batches, workers, beat)
+    else:
+        finished = ((len(batch), _batch(experiment, batch, beat)) for batch in batches)
+    for count, outcomes in finished:
+        outcome, done = outcome.joined(outcomes), done + count
+        publish(outcome)
+        beat()
+    return outcome
+
+
+def _in_processes(
+    experiment: Experiment, batches: Sequence[range], workers: int, beat: Callable[[], None]
+) -> Iterator[tuple[int, list[Outcome]]]:
+    waiting = iter(batches)
+    running: dict[Future[list[Outcome]], int] = {}
+    try:
+        while True:
+            for batch in islice(waiting, 2 * workers - len(running)):
+                running[pool("bench", workers).submit(_remote_batch, experiment, batch)] = len(batch)
+            if not running:
+                return
+            for future in wait(running, 0.05, FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+            beat()
+    finally:
+        for future in running:
+            future.cancel()
+
+
+@stored("learning-curve")
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    """One experiment at each of several sample sizes."""
+
+    outcomes: tuple[Outcome, ...]
+
+    @property
+    def rows(self) -> Floats:
+        return np.array([outcome.experiment.source.rows for outcome in self.outcomes])
+
+    def is_of(self, result: Result) -> bool:
+        own, other = self.outcomes[0].experiment.settings, result.fit.settings
+        return all(getattr(own, name) == getattr(other, name) for name in ("target", "inputs", "family", "basis"))
+
+    def risk(self, name: str) -> Floats:
+        """The median risk of the recommended model."""
+        return np.array([np.median(outcome.at_choice(name, "recommended")) for outcome in self.outcomes])
+
+    def size(self, rule: str, quantile: float = 0.5) -> Floats:
+        """The size that a rule chose."""
+        return np.array(
+            [np.quantile(o.sizes[o.selected[rule] - 1], quantile, method="nearest") for o in self.outcomes]
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        risks = {f"{name}_risk": self.risk(name) for name in ("empirical", "cv", "true")}
+        sizes = {rule: self.size(rule) for rule in ("recommended", "cv", "srm", "true")}
+        return dict(plain({"rows": self.rows, **risks, "size": sizes}))
+
+
+def learning_curve(
+    source: DataSource, settings: Settings, repetitions: int = 20, progress: Progress = silent
+) -> LearningCurve:
+    """From an eighth of a system's sample size to four times it; for a table, up to 80% of its rows."""
+    table = source if isinstance(source, Table) else getattr(source, "table", None)
+    most = min(int(0.8 * table.rows) if table else 4 * source.rows, 50_000)
+    counts = np.unique(
+        np.geomspace(min(most, max(2 * (settings.folds or 0), 20, most // 32)), most, 6).round().astype(int)
+    )
+    outcomes, failure = [], InputError("There are too few rows for a learning curve.")
+    for at, rows in enumerate(counts.tolist()):
+        step = part(progress, at / len(counts), (at + 1) / len(counts), f"{rows:,} rows: ")
+        try:
+            outcomes.append(run(Experiment.of(source, settings, repetitions, rows), step))
+        except InputError as error:  # a structure may be too large for the smallest samples
+            failure = error
+    if len(outcomes) < 2:
+        raise failure
+    return LearningCurve(tuple(outcomes))

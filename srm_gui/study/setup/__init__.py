@@ -1,0 +1,1 @@
+"""Settings: how each is declared, checked and kept consistent."""

@@ -1,0 +1,231 @@
+"""Kinds of setting. Each turns typed text or a Python value into a checked value, and back into text."""
+
+import csv
+import math
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from numbers import Real as RealNumber
+from typing import Any
+
+from srm_gui import limits
+from srm_gui.errors import InputError
+
+
+def number(value: Any) -> float:
+    """A finite number, typed with either decimal mark."""
+    if isinstance(value, str):
+        text = re.sub(r"[\s_']", "", value).replace("−", "-")
+        if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
+            raise InputError(f"could be {text.replace(',', '')} or {text.replace(',', '.')}: type one of these")
+        value = float(text.replace(",", "."))
+    if not math.isfinite(value):
+        raise ValueError
+    return float(value)
+
+
+def typed(value: float) -> str:
+    """The shortest text that gives the number back."""
+    return repr(float(value)).removesuffix(".0")
+
+
+class ValueType:
+    expected = "text"
+
+    def clean(self, value: Any) -> Any:
+        return str(value)
+
+    def show(self, value: Any) -> str:
+        return str(value)
+
+
+@dataclass
+class Whole(ValueType):
+    low: int
+    high: int
+
+    def __post_init__(self) -> None:
+        self.expected = f"a whole number from {self.low:,} to {self.high:,}"
+
+    def clean(self, value: Any) -> int:
+        if isinstance(value, str) and re.fullmatch(r"\d{1,3}([,.]\d{3})+|\d+", value.strip()):
+            value = int(re.sub(r"\D", "", value))
+        value = value if isinstance(value, int) else number(value)
+        if value != int(value) or not self.low <= value <= self.high:
+            raise ValueError
+        return int(value)
+
+
+@dataclass
+class Real(ValueType):
+    """Above 0, or from 0, and below `high`."""
+
+    high: float = 1e300
+    zero: bool = False
+
+    def __post_init__(self) -> None:
+        least = "a number from 0" if self.zero else "a number above 0"
+        self.expected = least + (f" and below {self.high:g}" if self.high < 1e300 else "")
+
+    def clean(self, value: Any) -> float:
+        percent = isinstance(value, str) and value.strip().endswith("%")
+        found = number(value.strip()[:-1]) / 100 if percent else number(value)
+        if not (1e-300 < found < self.high or (self.zero and found == 0)):
+            raise ValueError
+        return found
+
+    def show(self, value: Any) -> str:
+        return typed(value)
+
+
+@dataclass
+class Choice(ValueType):
+    labels: Mapping[str, str]
+    custom: type | None = None  # Python callers may pass one of these instead
+
+    def __post_init__(self) -> None:
+        self.expected = "one of " + ", ".join(self.labels)
+
+    def clean(self, value: Any) -> Any:
+        if self.custom and isinstance(value, self.custom):
+            return value
+        return {re.sub("[-_ ]", "", name): name for name in self.labels}[re.sub("[-_ ]", "", value).lower()]
+
+
+@dataclass
+class Mark(ValueType):
+    """A piece of text with usual values, which may be given by their names."""
+
+    names: Mapping[str, str]
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return {mark: name if mark == name else name.capitalize() for name, mark in self.names.items()}
+
+    def clean(self, value: Any) -> str:
+        return str(self.names.get(str(value).lower(), value))
+
+    def show(self, value: Any) -> str:
+        return next((name for name, mark in self.names.items() if mark == value), str(value))
+
+
+class Flag(ValueType):
+    expected = "True or False"
+
+    @property
+    def labels(self) -> dict[bool, str]:
+        return {True: "Yes", False: "No"}
+
+    def clean(self, value: Any) -> bool:
+        return {True: True, False: False}[value]
+
+
+class Names(ValueType):
+    """Typed with commas between them, and with quotes around one that holds a comma."""
+
+    expected = "a list of names"
+
+    def clean(self, value: Any) -> tuple[str, ...]:
+        if isinstance(value, str):
+            value = filter(None, next(csv.reader([value.replace("\n", " ")], skipinitialspace=True)))
+        return tuple(map(str, value if isinstance(value, Iterable) else [value]))
+
+    def show(self, value: Any) -> str:
+        return ",".join('"' + name.replace('"', '""') + '"' if re.search('[,"]', name) else name for name in value)
+
+
+class Span(ValueType):
+    expected = "low:high with low below high, or none"
+
+    def clean(self, value: Any) -> tuple[float, ...]:
+        if isinstance(value, str):
+            value = () if value.strip().lower() == "none" else re.split("[:;]", value)
+        ends = tuple(map(number, value))
+        if ends and (len(ends) != 2 or ends[0] >= ends[1]):
+            raise ValueError
+        return ends
+
+    def show(self, value: Any) -> str:
+        return ":".join(map(typed, value)) or "none"
+
+
+class Numbers(ValueType):
+    expected = "a range such as 1:10, 10:250:30 or 0.001:10:x10, or a list such as 1,2,5"
+
+    def clean(self, value: Any) -> tuple[float, ...]:
+        if isinstance(value, RealNumber):
+            value = [value]
+        found: list[float] = []
+        if hasattr(value, "__len__") and not isinstance(value, str):
+            limits.POSITIONS.check(len(value), "This structure")
+        for item in self._parse(value) if isinstance(value, str) else value:
+            found.append(number(item))
+            limits.POSITIONS.check(len(found), "This structure")
+        if not found:
+            raise ValueError
+        return tuple(found)
+
+    def _parse(self, text: str) -> Iterable[float]:
+        text = re.sub(r"\s*(:|\.\.)\s*|(?<=\d)([-–]| [-–] )(?=\d)", ":", text.strip(" []{}()"))
+        # Where semicolons or bare blanks part the items, a comma inside one is a decimal mark.
+        apart = ";" in text or (" " in text and ", " not in text and " ," not in text)
+        for item in filter(None, re.split(r"[;\s]+" if apart else r"[,\s]+", text)):
+            yield from self._range(*item.split(":")) if ":" in item else [number(item)]
+
+    def _range(self, first: str, last: str, by: str = "1") -> Iterable[float]:
+        low, high = sorted([number(first), number(last)])
+        geometric = by[:1] in "x×*"
+        step = abs(number(by[1:] if geometric else by))
+        steps = math.log(high / low) / math.log(step) if geometric else (high - low) / step
+        limits.POSITIONS.check(steps + 1, "This structure")
+        for at in range(math.floor(steps + 1e-9) + 1):
+            yield float(f"{low * step**at if geometric else low + step * at:.12g}")
+
+    def show(self, value: Any) -> str:
+        if len(value) > 3 and value[1] > value[0]:
+            steps = [f":{value[1] - value[0]:.9g}", *[f":x{value[1] / (value[0] or 1):.9g}"] * (value[0] > 0)]
+            for step in steps:
+                text = f"{typed(value[0])}:{typed(value[-1])}" + step * (step != ":1")
+                with suppress(ValueError, ArithmeticError):
+                    if self.clean(text) == tuple(value):
+                        return text
+        return ",".join(map(typed, value))
+
+
+@dataclass(frozen=True)
+class Option:
+    """One setting, from which its form field, its flag and its checks all follow."""
+
+    label: str
+    kind: ValueType
+    help: str
+    default: Any
+    unset: str = ""  # what `None` means, where it does not mean “automatic”
+
+    def clean(self, value: Any) -> Any:
+        if value is None or (isinstance(value, str) and not value):
+            return self.default
+        try:
+            return self.kind.clean(value)
+        except InputError as error:
+            cause = str(error)
+            raise InputError(cause if cause[0].isupper() else f"{self.label}: “{value}” {cause}.") from None
+        except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError):
+            raise InputError(f"{self.label} must be {self.kind.expected}, not “{value!s:.60}”.") from None
+
+
+def option(default: Any, label: str, kind: ValueType, help: str, unset: str = "") -> Any:
+    return field(default=default, metadata={"option": Option(label, kind, help, default, unset)})
+
+
+def options(record: Any) -> dict[str, Option]:
+    return {item.name: item.metadata["option"] for item in fields(record) if item.metadata}
+
+
+class Checked:
+    """A frozen dataclass of options, whose values are checked as it is made."""
+
+    def __post_init__(self) -> None:
+        for name, declared in options(self).items():
+            object.__setattr__(self, name, declared.clean(getattr(self, name)))

@@ -1,0 +1,1 @@
+"""Fits and scores the constants that the calibration ships with."""
