@@ -10,7 +10,7 @@ from srm_gui.study.experiments.bench import LearningCurve
 from srm_gui.study.experiments.experiment import Outcome
 from srm_gui.study.experiments.plan import Plan
 from srm_gui.study.result import Result
-from srm_gui.study.setup.options import ValueType, option
+from srm_gui.study.setup.options import Checked, Names, ValueType, option
 from srm_gui.study.setup.settings import Settings
 
 
@@ -24,6 +24,17 @@ class Caption:
     y: str = option("", "Y label", ValueType(), "Beside the vertical axis.")
 
 
+@stored("report-options")
+@dataclass(frozen=True)
+class ReportOptions(Checked):
+    title: str = option("", "Title", ValueType(), "The report's title. By default it names the target.")
+    analyst: str = option("", "Analyst", ValueType(), "Who made the analysis.")
+    notes: str = option("", "Notes", ValueType(), "Your own words, for the first page.")
+    sections: tuple[str, ...] | None = option(
+        None, "Sections", Names(), "The sections that follow the first page.", "All"
+    )
+
+
 @stored("project")
 @dataclass(frozen=True, eq=False)
 class Project:
@@ -35,6 +46,14 @@ class Project:
     curve: LearningCurve | None = None
     plan: Plan | None = None
     captions: dict[str, Caption] = field(default_factory=dict)
+    run_names: tuple[tuple[Result, str], ...] = ()  # for the kept runs that the user has named
+    report: ReportOptions = field(default_factory=ReportOptions)
+    new_rows: Table | None = None  # the table last predicted for, or the signals of unknowns
+    inverse: bool = False  # whether `new_rows` holds signals, whose amounts are wanted
+
+    def name_of(self, run: Result) -> str:
+        """The user's name for a kept run, or an empty one."""
+        return next((name for named, name in self.run_names if named is run), "")
 
     @property
     def current(self) -> bool:
@@ -48,6 +67,7 @@ class Project:
         """The tables on disk, which nothing may overwrite."""
         results = [*self.runs, *([self.result] if self.result else [])]
         sources = [self.source, *(r.fit.source for r in results), *(o.experiment.source for o in self.outcomes)]
+        sources += [self.new_rows] if self.new_rows else []
         return [origin.path for source in sources if (origin := origin_of(source))]
 
 
