@@ -59,6 +59,12 @@ class Interpreter:
             for index in sorted(self._layout.profile.typed)
             if self._kinds.get(index, "number") == "number"
         }
+        self._kinds |= {
+            index: "category"
+            for index, cells in values.items()
+            if index not in self._kinds and cells and all(re.fullmatch(r"\d{16,}", cell) for cell in cells)
+        }
+        values = {index: cells for index, cells in values.items() if self._kinds.get(index) != "category"}
         for cells in values.values():
             proofs = Counter(filter(None, map(decimal_of, cells)))
             if proofs["."] or proofs[","]:

@@ -26,12 +26,14 @@ def to_column(name: str, data: Any) -> Column:
         raise InputError(f"“{name}” must be one column of values, not of shape {data.shape}.")
     if data.dtype.kind == "c":
         raise InputError(f"“{name}” holds complex numbers. Give their parts as separate columns.")
+    if data.dtype.kind in "iu" and len(data) and data.max() > 2**53:  # identifiers, which floats would merge
+        return _other_column(name, data.astype("str"), numbers=False)
     if isinstance(data.dtype, np.dtype) and data.dtype.kind in "fiub":
         return Column(name, "number", _finite(np.array(data, dtype=float)))
     return _other_column(name, data)
 
 
-def _other_column(name: str, data: Any) -> Column:
+def _other_column(name: str, data: Any, *, numbers: bool = True) -> Column:
     import pandas as pd
 
     series = pd.Series(data).infer_objects()
@@ -51,10 +53,10 @@ def _other_column(name: str, data: Any) -> Column:
     codes, labels = pd.factorize(series, sort=True)
     declared = isinstance(series.dtype, pd.CategoricalDtype)
     kind: Kind = "category" if declared else kind_of_labels(len(labels), int((codes >= 0).sum()))
-    if kind == "text":  # numbers that a stray word, or their source, has turned into strings
-        numbers = pd.to_numeric(series, errors="coerce").to_numpy(float, na_value=np.nan, copy=True)
-        if np.isfinite(numbers).sum() >= 0.8 * (codes >= 0).sum():
-            return Column(name, "number", _finite(numbers))
+    if numbers and kind == "text":  # numbers that a stray word, or their source, has turned into strings
+        values = pd.to_numeric(series, errors="coerce").to_numpy(float, na_value=np.nan, copy=True)
+        if np.isfinite(values).sum() >= 0.8 * (codes >= 0).sum():
+            return Column(name, "number", _finite(values))
     return Column(name, kind, np.where(codes < 0, np.nan, codes), tuple(map(str, labels)))
 
 
