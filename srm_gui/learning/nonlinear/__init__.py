@@ -1,0 +1,1 @@
+"""Curves of one input that are not linear in their parameters."""
