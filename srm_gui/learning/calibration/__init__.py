@@ -8,9 +8,10 @@ from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.calibration import network, positions
 from srm_gui.learning.calibration.evidence import Evidence
 from srm_gui.learning.calibration.features import describe
+from srm_gui.learning.calibration.wording import METHODS, REASONS
 from srm_gui.stored import stored
 
-__all__ = ["Calibration", "Evidence", "calibrate"]
+__all__ = ["METHODS", "REASONS", "Calibration", "Evidence", "calibrate"]
 
 WORST = 14.0  # the largest ln(risk / best risk) that is told apart: a factor of a million
 LEANING = 0.3  # of the choice towards the likelier position, where two would cost about the same
@@ -21,7 +22,12 @@ LEANING = 0.3  # of the choice towards the likelier position, where two would co
 class Calibration:
     p_best: Floats
     excess: Floats  # each position's likely true risk above the best one's, as a share of the best
-    recommended: int  # from 0
+    recommended: int  # an index, as are those below
+    method: str = "network"  # a key of METHODS
+    reason: str = ""  # a key of REASONS, unless cross-validation makes the same choice
+    ruled_out: tuple[int, ...] = ()  # by the held-out losses
+    as_good: tuple[int, ...] = ()  # the recommended position, and those that will do about as well
+    behind: Floats | None = None  # each C_k above the least, in standard errors of that difference
 
 
 def calibrate(evidence: Evidence) -> Calibration:

@@ -23,6 +23,8 @@ class Evidence:
     order: Indices | None  # the rows from past to future
     clip: Clip
     rounding: float  # risks closer than this are equal
+    scheme: str = ""
+    design: str = ""  # "standards" and "surface" say that the analyst chose the inputs' values
 
     @cached_property
     def cv_risk(self) -> Floats:

@@ -1,0 +1,24 @@
+"""What each method does, and why its choice can differ from cross-validation's, in words for a report."""
+
+METHODS = {
+    "network": "The probabilities come from small neural networks that read the training and held-out errors "
+    "of all sizes together, and were fitted to simulated problems whose true risks are known.",
+    "series": "The probabilities come from continuing the series in many ways, each a model's forecast plus the "
+    "errors that it made on a past span, and from the held-out risks of the latest spans.",
+    "curves": "The probabilities come from scoring each fitted model, between the levels that were measured, "
+    "against many smooth responses that agree with the data to within their noise.",
+    "folds": "The probabilities come from taking the rows to be predicted as one more fold, "
+    "like those that were held out.",
+    "exact": "The data show no noise, so the simplest model that predicts the held-out rows exactly is the best.",
+}
+
+# Each follows “It is recommended over cross-validation's choice because …”.
+REASONS = {
+    "simpler": "it is simpler, and the held-out errors of {cv} are not clearly smaller",
+    "richer": "the held-out errors of {cv} are not clearly smaller, and it fits all the rows more closely",
+    "unstable": "{cv} swings more where rows are sparse",
+    "recent": "it did better than {cv} on the latest span",
+    "continuations": "it does better than {cv} on simulated continuations of the series",
+    "between": "it stays closer than {cv} to the responses that the data allow between the measured levels",
+    "steadier": "it does better than {cv} in the typical fold",
+}
