@@ -27,6 +27,7 @@ class Neighbours(ModelPath):
     tallies: Floats  # for each point: how many rows it stands for, then the sums of their targets
     sizes: Indices
     dimension: Floats
+    weighted: bool = False  # the sums are weighted, and the last of them is the weight itself
 
     @property
     def width(self) -> int:
@@ -55,7 +56,8 @@ class Neighbours(ModelPath):
 
     def outputs(self, x: Floats, positions: slice = ALL) -> Floats:
         sizes = self.sizes[positions]
-        return self._means((x - self.centre) / self.scale, sizes, int(sizes.max()) + 1)
+        means = self._means((x - self.centre) / self.scale, sizes, int(sizes.max()) + 1)
+        return means[..., :-1] / means[..., -1:] if self.weighted else means
 
     def _means(self, z: Floats, sizes: Indices, count: int) -> Floats:
         count = min(count, len(self.points))
@@ -95,7 +97,7 @@ class NearestNeighbours(Family):
     phrase = "{} neighbours"
     singular = "1 neighbour"
     capacity = "the number of rows over the number of neighbours"
-    heuristic_capacity = descending = logarithmic = every_level = True
+    heuristic_capacity = descending = logarithmic = every_level = staircase = True
     least_size = 1
 
     def default_sizes(self, sample: Sample, train_rows: int) -> Floats:
@@ -111,6 +113,8 @@ class NearestNeighbours(Family):
     def fit(self, sample: Sample, sizes: Floats) -> Neighbours:
         centre, scale = standardisation(sample.x)
         z, tallies = (sample.x - centre) / scale, np.column_stack([np.ones(sample.rows), sample.targets])
+        if sample.weights is not None:
+            tallies = np.column_stack([tallies[:, 0], sample.weights[:, None] * np.roll(tallies, -1, axis=1)])
         # Equal rows become one point, or a few discrete inputs would tie thousands of neighbours.
         keys = np.einsum("ij,j->i", z, np.random.default_rng(0).random(z.shape[1]))
         order = np.argsort(keys)
@@ -118,4 +122,6 @@ class NearestNeighbours(Family):
             z = z[order]
             starts = np.flatnonzero(np.append(True, (z[1:] != z[:-1]).any(axis=1)))
             z, tallies = z[starts], np.add.reduceat(tallies[order], starts)
-        return Neighbours(centre, scale, z, tallies, sizes.astype(int), sample.rows / sizes)
+        return Neighbours(
+            centre, scale, z, tallies, sizes.astype(int), sample.rows / sizes, sample.weights is not None
+        )

@@ -6,7 +6,7 @@ import numpy as np
 
 from srm_gui.arrays import Floats
 from srm_gui.learning.linear.logistic import LogLoss
-from srm_gui.learning.linear.moments import Moments, moments_of
+from srm_gui.learning.linear.moments import Moments, Solution, moments_of
 from srm_gui.learning.linear.penalised import PenalisedFamily
 from srm_gui.learning.sample import Sample
 from srm_gui.work import check_cancelled
@@ -47,18 +47,18 @@ class Lasso(PenalisedFamily):
         highest = np.abs(moments_of(basis, sample).cross).max() * (1 + 1e-9) or 1.0
         return np.asarray(highest * np.geomspace(1, 1e-2 if basis.width > train_rows / 2 else 1e-3, 25))
 
-    def regress(self, moments: Moments, sizes: Floats) -> tuple[Floats, Floats]:
+    def regress(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
         slopes = descend(moments.gram, moments.cross[:, 0], moments.variance, sizes)
-        return slopes, 1.0 + np.count_nonzero(slopes, axis=0)
+        return Solution.of_slopes(moments, slopes, 1.0 + np.count_nonzero(slopes, axis=0))
 
-    def classify(self, moments: Moments, sample: Sample, sizes: Floats) -> tuple[Floats, Floats]:
+    def classify(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
         assert moments.z is not None
         terms = np.vstack([np.ones(sample.rows), moments.z.T])
         solver = _SparseLogistic(terms, sample)
         fits = np.array([solver.minimise(max(size, 1e-7)) for size in sizes]).transpose(2, 0, 1)
         dimension = np.minimum(np.count_nonzero(fits[1:], axis=(0, 2)), (sample.classes - 1) * (len(terms) - 1))
         log_odds = fits if sample.classes == 2 else fits[:, :, 1:] - fits[:, :, :1]
-        return log_odds, dimension + sample.classes - 1.0
+        return Solution(log_odds, dimension + sample.classes - 1.0)
 
 
 class _SparseLogistic:

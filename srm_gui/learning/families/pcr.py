@@ -5,6 +5,7 @@ import numpy as np
 from srm_gui.arrays import Floats
 from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.ordered import OrderedFamily
+from srm_gui.learning.sample import Sample
 
 
 class PrincipalComponents(OrderedFamily):
@@ -14,7 +15,8 @@ class PrincipalComponents(OrderedFamily):
     knob = "number of components"
     phrase = "{} components"
     singular = "1 component"
+    has_scores = True
 
-    def directions(self, moments: Moments, count: int) -> Floats:
+    def directions(self, moments: Moments, sample: Sample, count: int) -> Floats:
         variances, directions = moments.spectrum()
         return np.asarray(directions[:, :count] / np.sqrt(variances[:count]))

@@ -6,6 +6,7 @@ from srm_gui.arrays import Floats
 from srm_gui.learning.linear import triangular
 from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.ordered import OrderedFamily
+from srm_gui.learning.sample import Sample
 
 
 class Stepwise(OrderedFamily):
@@ -16,7 +17,7 @@ class Stepwise(OrderedFamily):
     phrase = "{} selected terms"
     singular = "1 selected term"
 
-    def directions(self, moments: Moments, count: int) -> Floats:
+    def directions(self, moments: Moments, sample: Sample, count: int) -> Floats:
         """By Cholesky's method, pivoting on the gain. Classes are ranked through their 0/1 columns."""
         cross, unexplained = moments.cross.copy(), np.isfinite(moments.scale).astype(float)
         factor = np.zeros((count, len(cross)))

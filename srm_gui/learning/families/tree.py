@@ -8,6 +8,7 @@ import numpy as np
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import ALL, Family, Formula, ModelPath, by_ratios
+from srm_gui.learning.linear.design import row_weights
 from srm_gui.learning.sample import Sample
 from srm_gui.stored import stored
 
@@ -74,7 +75,7 @@ class Tree(Family):
     phrase = "{} leaves"
     singular = "1 leaf"
     capacity = "the number of leaves"
-    heuristic_capacity = logarithmic = every_level = True
+    heuristic_capacity = logarithmic = every_level = staircase = True
     least_size = 1
 
     def default_sizes(self, sample: Sample, train_rows: int) -> Floats:
@@ -98,14 +99,15 @@ class Tree(Family):
         grower = (DecisionTreeClassifier if sample.classes else DecisionTreeRegressor)(
             max_leaf_nodes=max(2, int(sizes[-1])), random_state=0
         )
+        weights = None if sample.weights is None else row_weights(sample)
         with config_context(assume_finite=True, skip_parameter_validation=True):
             if sample.classes:
-                tree = grower.fit(z, sample.y, check_input=False).tree_
+                tree = grower.fit(z, sample.y, weights, check_input=False).tree_
                 values = np.zeros((tree.node_count, sample.classes))
                 values[:, grower.classes_] = tree.value[:, 0]
             else:
                 level, spread = sample.y.mean(), sample.y.std() or 1.0
-                tree = grower.fit(z, _exact(sample.y, level, spread), check_input=False).tree_
+                tree = grower.fit(z, _exact(sample.y, level, spread), weights, check_input=False).tree_
                 values = level + spread * tree.value[:, 0]
         column = np.maximum(tree.feature, 0)
         # A new value just at a midpoint goes left, whichever way the midpoint was rounded.

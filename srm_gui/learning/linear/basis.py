@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import ALL, Formula, ModelPath
@@ -142,15 +143,10 @@ def shifted(name: str, origin: float) -> str:
 
 def class_probabilities(logits: Floats) -> Floats:
     """From the log-odds of the other classes against the first, along the last axis."""
-    chances = np.empty((*logits.shape[:-1], logits.shape[-1] + 1))
     if logits.shape[-1] == 1:
-        chances[..., 0] = 1 / (1 + np.exp(np.minimum(logits[..., 0], 700)))
-        chances[..., 1] = 1 - chances[..., 0]
-        return chances
-    chances[..., 0], chances[..., 1:] = 0, logits
-    chances -= chances.max(axis=-1, keepdims=True)
-    np.exp(chances, out=chances)
-    return np.asarray(chances / chances.sum(axis=-1, keepdims=True))
+        second = scipy.special.expit(logits)
+        return np.concatenate([1 - second, second], axis=-1)
+    return np.asarray(scipy.special.softmax(np.insert(logits, 0, 0, axis=-1), axis=-1))
 
 
 @stored("linear-path")
@@ -162,6 +158,8 @@ class LinearPath(ModelPath):
     dimension: Floats
     classifies: bool = False
     deviations: Floats | None = None  # of the terms after the constant, where a penalty standardises them
+    projection: Floats | None = None  # terms × components, where the model is built on components
+    through_origin: bool = False
 
     @property
     def width(self) -> int:
@@ -172,6 +170,17 @@ class LinearPath(ModelPath):
         """The penalised coefficients, as the penalty sees them."""
         return None if self.deviations is None else self.weights[1:] * self.deviations[:, None, None]
 
+    @property
+    def slopes(self) -> Floats:
+        """Columns × positions × outputs, in the user's units, of a model that is linear in the columns."""
+        assert isinstance(self.basis, Columns)
+        return np.asarray(self.weights[1:] / self.basis.scale[:, None, None])
+
+    def scores(self, x: Floats) -> Floats:
+        """Rows × components. Over the training rows each has mean 0 and variance 1."""
+        assert self.projection is not None
+        return self.basis.combine(x, self.projection)
+
     def outputs(self, x: Floats, positions: slice = ALL) -> Floats:
         weights = self.weights[:, positions]
         sums = self.basis.combine(x, weights.reshape(len(weights), -1)).reshape(len(x), *weights.shape[1:])
@@ -180,4 +189,10 @@ class LinearPath(ModelPath):
     def formula(self, index: int, names: Sequence[str]) -> Formula:
         whole = self.basis.formula(self.weights[: self.counts[index], index], names)
         used = [0, *np.flatnonzero(whole.values[1:].any(axis=1)) + 1]
+        if (
+            self.through_origin
+            and len(used) > 1
+            and abs(whole.values[0, 0]) <= 1e-9 * np.abs(self.weights[:, index]).max()
+        ):
+            used = used[1:]  # only rounding is left of the intercept
         return Formula("sum", [whole.terms[i] for i in used], whole.values[used], whole.note)

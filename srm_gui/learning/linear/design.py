@@ -1,6 +1,7 @@
 """Sums over the rows of a design, block by block, so that it is never held whole."""
 
 from functools import lru_cache, reduce
+from itertools import chain
 
 import numpy as np
 
@@ -14,14 +15,30 @@ from srm_gui.work import BLOCK_VALUES, blocks, parallel_map
 CACHE_VALUES = 40_000_000
 
 
+def row_weights(sample: Sample) -> Floats:
+    """The rows' weights, with a mean of 1."""
+    return np.ones(sample.rows) if sample.weights is None else sample.weights / sample.weights.mean()
+
+
 class Design:
-    """[G y]: the terms of a basis at the rows of a sample, and the target less its mean."""
+    """[G y]: the terms of a basis at the rows of a sample, and the target less its mean, each row times √weight.
+
+    Through the origin, each term is taken less its value there and the constant is zero in every row.
+    One phantom row holds the constant alone, which fixes its coefficient at zero and keeps it in its place.
+    """
 
     def __init__(self, basis: Basis, sample: Sample) -> None:
         self.basis, self.sample = basis, sample
-        self.level = float(sample.y.mean())
+        self.roots = None if sample.weights is None else np.sqrt(row_weights(sample))
+        self.origin = None if sample.intercept else basis.design(np.zeros((1, sample.x.shape[1])))[0]
+        self.level = float(np.average(sample.y, weights=sample.weights)) if sample.intercept else 0.0
         self._small = sample.rows * basis.width <= BLOCK_VALUES
         self._kept: tuple[Floats | None, Floats] | None = None  # a transform, and all rows under it
+
+    def restore(self, coefficients: Floats) -> Floats:
+        """From coefficients of this design, terms × positions, to those of the basis itself. In place."""
+        coefficients[0] += self.level if self.origin is None else -np.dot(self.origin, coefficients)
+        return coefficients
 
     def block(self, rows: Indices | slice, transform: Floats | None = None) -> Floats:
         """With a `transform` T, which must be zero below its diagonal blocks: [GT y]."""
@@ -34,9 +51,13 @@ class Design:
 
     def _build(self, rows: Indices | slice, transform: Floats | None) -> Floats:
         block = self.basis.design(take(self.sample.x, rows), spare=1)
+        if self.origin is not None:
+            block[:, :-1] -= self.origin
         if transform is not None:
             block = _times_upper(block, transform)
         block[:, -1] = self.sample.y[rows] - self.level
+        if self.roots is not None:
+            block *= self.roots[rows, None]
         return block
 
     def _cut(self, rows: Indices | None, least: int) -> list[Indices | slice]:
@@ -46,6 +67,8 @@ class Design:
     def r_factor(self, rows: Indices | None = None) -> Floats:
         cuts = self._cut(rows, 8 * self.basis.width)
         parts = parallel_map(lambda cut: triangular.r_factor(self.block(cut)), cuts)
+        if self.origin is not None:
+            parts = chain([np.eye(1, self.basis.width + 1)], parts)
         return reduce(lambda above, below: triangular.r_factor(np.vstack([above, below])), parts)
 
     def gram(self, rows: Indices | None = None, transform: Floats | None = None) -> Floats:
@@ -91,6 +114,9 @@ class FoldGrams:
             self.total = reduce(np.add, parallel_map(self._piece, range(tiling), worth_it=large))
         else:
             self.total = design.gram(None, transform)
+        if design.origin is not None:
+            self.total = self.total.copy()
+            self.total[0, 0] = 1  # the phantom row
         self.lengths = np.sqrt(self.total.diagonal())
 
     def training(self, fold: int) -> Floats:

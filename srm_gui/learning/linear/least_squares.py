@@ -66,19 +66,14 @@ class NestedLeastSquares:
                 slope = self.design.slope(self.splits.train(fold), self._transform, weights)
                 correction = triangular.solve(factor.upper, slope, transposed=True)
                 weights += triangular.prefix_fits(factor.upper, correction, self.ranks)
-        if self._transform is not None:
-            weights = np.dot(self._transform, weights)
-        weights[0] += self.design.level
-        return weights
+        return self.design.restore(weights if self._transform is None else np.dot(self._transform, weights))
 
     def full(self) -> Floats:
         """Terms × positions, fitted to all rows."""
         if not self.exact and self._total:
             return self._weights(self._total)
         standardise = not self.design.basis.comparable_terms
-        weights = triangular.direct_fits(self.r, self.kept, self.counts, standardise=standardise)
-        weights[0] += self.design.level
-        return weights
+        return self.design.restore(triangular.direct_fits(self.r, self.kept, self.counts, standardise=standardise))
 
     def share(self) -> bool:
         """Do the work that the folds have in common. False if no fold could use it."""
@@ -107,11 +102,18 @@ class NestedLeastSquares:
         """z = Qᵀ(y − mean), in the basis of `whitening`."""
         return self.r[:, -1] if self.exact or self._total is None else self._total.coordinates
 
-    def left_out(self, rows: slice) -> Floats:
-        """Leave-one-out predictions y − e/(1 − h), where the leverages h are running sums of Q²."""
-        q = self.design.block(rows, self.whitening)[:, :-1]
+    def influence(self, rows: slice) -> tuple[Floats, Floats]:
+        """Leverages, which are running sums of Q², and residuals. Each is rows × positions."""
+        block = self.design.block(rows, self.whitening)
+        q = block[:, :-1]
         within = (np.arange(q.shape[1])[:, None] < self.ranks).astype(float)
-        y = self.design.sample.y[rows, None]
-        errors = y - self.design.level - np.dot(q, within * self.coordinates[:, None])
-        spare = 1 - np.dot(q * q, within)
-        return np.asarray(y - errors / np.where(spare > FULL_LEVERAGE, spare, np.nan))
+        residuals = block[:, -1:] - np.dot(q, within * self.coordinates[:, None])
+        if self.design.roots is not None:
+            residuals /= self.design.roots[rows, None]
+        return np.dot(q * q, within), residuals
+
+    def left_out(self, rows: slice) -> Floats:
+        """Leave-one-out predictions: y − residual/(1 − leverage)."""
+        leverages, residuals = self.influence(rows)
+        spare = np.where(1 - leverages > FULL_LEVERAGE, 1 - leverages, np.nan)
+        return np.asarray(self.design.sample.y[rows, None] - residuals / spare)

@@ -1,11 +1,14 @@
 """Logistic fits, for two or more classes, each started from its neighbour in the structure."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from srm_gui import limits
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.linear import triangular
 from srm_gui.learning.linear.basis import Basis
+from srm_gui.learning.linear.design import row_weights
 from srm_gui.learning.linear.least_squares import NestedLeastSquares
 from srm_gui.learning.sample import Sample
 from srm_gui.work import blocks, check_cancelled
@@ -18,13 +21,14 @@ class LogLoss:
 
     def __init__(self, sample: Sample) -> None:
         self.observed = (sample.y == np.arange(1, sample.classes)[:, None]).astype(float)
+        self.row_weights = row_weights(sample)
         # The penalty sees the classes' weights about their mean, so no class is special.
         others = sample.classes - 1
         self.coupling = np.eye(others) - (1 / sample.classes if others > 1 else 0)
 
     def start(self, width: int) -> Floats:
         """The weights of the intercept alone."""
-        counts = self.observed.sum(axis=1)
+        counts = self.observed @ self.row_weights
         weights = np.zeros((len(counts), width))
         weights[:, 0] = np.log((counts + 0.5) / (self.observed.shape[1] - counts.sum() + 0.5))
         return weights
@@ -35,17 +39,17 @@ class LogLoss:
         top = np.maximum(logits.max(axis=0), 0) if logits.max() > 600 else 0.0  # only to keep exp finite
         odds = np.exp(np.maximum(logits - top, -200))
         total = np.exp(-top) + (odds if len(odds) == 1 else odds.sum(axis=0))
-        loss = (np.log(total) + top).sum() - np.vdot(logits, self.observed)
+        loss = np.vdot(np.log(total) + top, self.row_weights) - np.vdot(logits * self.row_weights, self.observed)
         return float(loss / terms.shape[1]), odds / total
 
     def gradient(self, terms: Floats, chances: Floats) -> Floats:
-        return np.asarray(np.dot(chances - self.observed, terms.T) / terms.shape[1])
+        return np.asarray(np.dot((chances - self.observed) * self.row_weights, terms.T) / terms.shape[1])
 
     def hessian(self, terms: Floats, chances: Floats) -> Floats:
         width, size = len(terms), len(terms) * len(chances)
         hessian = np.zeros((size, size))
         for cut in blocks(terms.shape[1], 4 * size):
-            part, p = terms[:, cut], chances[:, cut]
+            part, p = terms[:, cut] * np.sqrt(self.row_weights[cut]).astype(terms.dtype), chances[:, cut]
             if len(p) > 1:
                 weighted = (p[:, None] * part).reshape(size, -1)
                 hessian -= np.dot(weighted, weighted.T)
@@ -105,11 +109,13 @@ def check_room(basis: Basis, sample: Sample) -> None:
 def nested_logistic(basis: Basis, counts: Indices, sample: Sample) -> Floats:
     """Terms × positions × (classes − 1): the maximum-likelihood fit of each leading block."""
     check_room(basis, sample)
-    nested = NestedLeastSquares(basis, counts, sample)
+    nested = NestedLeastSquares(basis, counts, replace(sample, intercept=True))
     whitening = nested.whitening * np.sqrt(sample.rows) * np.sign(nested.whitening[0, 0])
     terms = np.empty((whitening.shape[1], sample.rows))
     for cut in blocks(sample.rows, basis.width):
         terms[:, cut] = nested.design.block(cut, whitening)[:, :-1].T
+    if nested.design.roots is not None:
+        terms /= nested.design.roots
     loss = LogLoss(sample)
     current = loss.start(len(terms))
     fits = np.zeros((len(terms), len(counts), sample.classes - 1))

@@ -17,6 +17,7 @@ from srm_gui.learning.splits import Splits
 
 class NestedFamily(Family):
     capacity = "the number of coefficients"
+    through_origin = readable = True
 
     @abstractmethod
     def terms(self, sample: Sample, size: int) -> int:
@@ -45,14 +46,15 @@ class NestedFamily(Family):
         if sample.classes:
             weights = nested_logistic(basis, counts, sample)
             return LinearPath(basis, weights, counts, counts * (sample.classes - 1.0), classifies=True)
-        return _path(basis, counts, NestedLeastSquares(basis, counts, sample).full())
+        return _path(basis, counts, NestedLeastSquares(basis, counts, sample).full(), sample)
 
     def fold_fitter(self, sample: Sample, sizes: Floats, splits: Splits) -> FoldFitter:
         return (FoldFitter if sample.classes else NestedFitter)(self, sample, sizes, splits)
 
 
-def _path(basis: Basis, counts: Indices, weights: Floats) -> LinearPath:
-    return LinearPath(basis, weights[:, :, None], counts, counts.astype(float))
+def _path(basis: Basis, counts: Indices, weights: Floats, sample: Sample) -> LinearPath:
+    dimension = counts.astype(float) if sample.intercept else np.maximum(counts - 1.0, 1)
+    return LinearPath(basis, weights[:, :, None], counts, dimension, through_origin=not sample.intercept)
 
 
 def extremes(sample: Sample) -> list[Indices]:
@@ -89,11 +91,14 @@ class NestedFitter(FoldFitter):
         shareable = self.anchored.possible
         self.solver = NestedLeastSquares(self.basis, self.counts, self.sample, self.splits if shareable else None)
         self.shared = shareable and not self.splits.one_by_one and self.solver.share()
-        return _path(self.basis, self.counts, self.solver.full())
+        return _path(self.basis, self.counts, self.solver.full(), self.sample)
 
     def fold(self, index: int) -> ModelPath:
         weights = self.solver.fold(index) if self.shared and self.anchored.holds(index) else None
-        return super().fold(index) if weights is None else _path(self.basis, self.counts, weights)
+        return super().fold(index) if weights is None else _path(self.basis, self.counts, weights, self.sample)
+
+    def influence(self) -> tuple[Floats, Floats]:
+        return self.solver.influence(slice(0, self.sample.rows))
 
     def left_out(self, rows: slice) -> Floats | None:
         if not self.anchored.possible:

@@ -1,6 +1,7 @@
 """Families that learn an order of directions from each training set, and use the leading ones."""
 
 from abc import abstractmethod
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,16 +9,17 @@ from srm_gui.arrays import Floats
 from srm_gui.learning.family import evenly
 from srm_gui.learning.linear.basis import Columns
 from srm_gui.learning.linear.logistic import nested_logistic
-from srm_gui.learning.linear.moments import MomentFamily, Moments
+from srm_gui.learning.linear.moments import MomentFamily, Moments, Solution
 from srm_gui.learning.sample import Sample
 
 
 class OrderedFamily(MomentFamily):
     heuristic_capacity = True
     capacity = "the number of coefficients, which ignores that their order was learned"
+    has_scores = False  # its directions are components, which an analyst would plot
 
     @abstractmethod
-    def directions(self, moments: Moments, count: int) -> Floats:
+    def directions(self, moments: Moments, sample: Sample, count: int) -> Floats:
         """Terms × at most `count`, such that the projections of z are uncorrelated, with variance 1."""
 
     def largest_size(self, sample: Sample, train_rows: int) -> tuple[float, str]:
@@ -29,16 +31,21 @@ class OrderedFamily(MomentFamily):
     def objection(self, sample: Sample) -> str | None:
         return "there is only one input" if sample.source[-1] == 0 else None
 
-    def regress(self, moments: Moments, sizes: Floats) -> tuple[Floats, Floats]:
-        directions = self.directions(moments, int(sizes[-1]))
+    def regress(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
+        directions = self.directions(moments, sample, int(sizes[-1]))
         within = np.arange(directions.shape[1])[:, None] < sizes
-        return np.dot(directions, np.dot(directions.T, moments.cross) * within), within.sum(axis=0) + 1.0
+        slopes = np.dot(directions, np.dot(directions.T, moments.cross) * within)
+        solution = Solution.of_slopes(moments, slopes, within.sum(axis=0) + 1.0)
+        return solution._replace(directions=directions) if self.has_scores else solution
 
-    def classify(self, moments: Moments, sample: Sample, sizes: Floats) -> tuple[Floats, Floats]:
+    def classify(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
         assert moments.z is not None
-        directions = self.directions(moments, int(sizes[-1]))
+        directions = self.directions(moments, sample, int(sizes[-1]))
         projected = Sample.of(np.dot(moments.z, directions), sample.y, sample.classes)
         count = directions.shape[1]
         counts = np.minimum(sizes.astype(int), count) + 1
-        weights = nested_logistic(Columns(np.zeros(count), np.ones(count)), counts, projected)
-        return np.vstack([weights[:1], np.tensordot(directions, weights[1:], 1)]), counts * (sample.classes - 1.0)
+        weights = nested_logistic(
+            Columns(np.zeros(count), np.ones(count)), counts, replace(projected, weights=sample.weights)
+        )
+        weights = np.vstack([weights[:1], np.tensordot(directions, weights[1:], 1)])
+        return Solution(weights, counts * (sample.classes - 1.0), directions if self.has_scores else None)
