@@ -108,12 +108,12 @@ def user(start, table_file):
 @pytest.fixture
 def gate(monkeypatch):
     """Holds every fit at its start, as a long one would be, until the gate is set."""
-    opened, fit = threading.Event(), result.fit_structure
+    opened, fit = threading.Event(), result.fit
 
     def held(source, settings, progress):
         while not opened.wait(0.01):
             progress("Held", 0.5)
         return fit(source, settings, progress)
 
-    monkeypatch.setattr(result, "fit_structure", held)
+    monkeypatch.setattr(result, "fit", held)
     return opened
