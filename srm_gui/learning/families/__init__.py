@@ -2,12 +2,15 @@
 
 from srm_gui.learning.families.columns import LeadingColumns
 from srm_gui.learning.families.cosine import Cosine
+from srm_gui.learning.families.exponentials import Exponentials
 from srm_gui.learning.families.knn import NearestNeighbours
 from srm_gui.learning.families.lasso import Lasso
 from srm_gui.learning.families.pcr import PrincipalComponents
+from srm_gui.learning.families.pls import PartialLeastSquares
 from srm_gui.learning.families.polynomial import Polynomial
 from srm_gui.learning.families.rbf import RadialBasis
 from srm_gui.learning.families.ridge import Ridge
+from srm_gui.learning.families.sigmoid import Sigmoid
 from srm_gui.learning.families.spline import Spline
 from srm_gui.learning.families.stepwise import Stepwise
 from srm_gui.learning.families.tree import Tree
@@ -23,9 +26,12 @@ FAMILIES: dict[str, Family] = {
         LeadingColumns(),
         Stepwise(),
         PrincipalComponents(),
+        PartialLeastSquares(),
         Ridge(),
         Lasso(),
         NearestNeighbours(),
         Tree(),
+        Sigmoid(),
+        Exponentials(),
     )
 }
