@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from srm_gui.arrays import Floats
+from srm_gui.arrays import Floats, Indices
 from srm_gui.errors import InputError
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
@@ -23,6 +23,8 @@ class Formula:
     terms: list[str]
     values: Floats  # terms × outputs
     note: str = ""
+    rows: Indices | None = None  # the training rows in each leaf
+    expressions: tuple[str, ...] = ()  # of each output, for a spreadsheet; {0}, {1}… stand for the columns
 
 
 class ModelPath(ABC):
@@ -58,7 +60,14 @@ class FoldFitter:
         return self.family.fit(self.sample.take(self.splits.train(index)), self.sizes)
 
     def left_out(self, rows: slice) -> Floats | None:
-        """Leave-one-out predictions, rows × positions, by a closed form; NaN where a row needs a refit."""
+        """Leave-one-out predictions, rows × positions, by a closed form; NaN where a row needs a refit.
+
+        For classes there is a third axis, of their probabilities.
+        """
+        return None
+
+    def influence(self) -> tuple[Floats, Floats] | None:
+        """The leverages and residuals of all rows, each rows × positions, where the fits are least squares."""
         return None
 
 
@@ -76,6 +85,10 @@ class Family(ABC):
     descending = False  # larger sizes are simpler
     logarithmic = False  # sizes are best spaced by ratios
     every_level = False  # one 0/1 column for each level of a category, not for all but the first
+    takes_gaps = False  # it is given NaN where an input is missing, and nothing is filled for it
+    through_origin = False  # it honours `Sample.intercept`
+    readable = False  # its model is a formula that an analyst can write down
+    staircase = False  # its model is constant by pieces
 
     @abstractmethod
     def default_sizes(self, sample: Sample, train_rows: int) -> Sequence[float] | Floats: ...

@@ -1,4 +1,4 @@
-"""The numbers that models are fitted to, and the loss that judges them."""
+"""The numbers that models are fitted to."""
 
 from dataclasses import dataclass, replace
 
@@ -48,12 +48,15 @@ def take(x: Floats, rows: Indices | slice) -> Floats:
     return x[rows] if isinstance(rows, slice) else x.take(rows, axis=0)
 
 
-def decide(outputs: Floats) -> Floats:
-    """Predictions from outputs: the value itself, or the likeliest class (the first, in a tie)."""
+def decide(outputs: Floats, threshold: float = 0.5) -> Floats:
+    """Predictions from outputs: the value itself, or the likeliest class (the first, in a tie).
+
+    Of two classes, the second is predicted where it is likelier than `threshold`.
+    """
     if outputs.shape[-1] == 1:
         return outputs[..., 0]
     if outputs.shape[-1] == 2:
-        return (outputs[..., 1] > 0.5 + 1e-9).astype(np.intp)
+        return (outputs[..., 1] > threshold + 1e-9).astype(np.intp)
     return np.asarray(np.round(outputs, 9).argmax(axis=-1))
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from srm_gui.arrays import Floats
+from srm_gui.arrays import Floats, Indices
 from srm_gui.files.spreadsheets import Cell
 from srm_gui.study.project import Caption
 from srm_gui.study.setup.options import Checked, Whole, option
@@ -92,10 +92,13 @@ def style_of(number: int) -> Style:
 class Series:
     """`band` fills from y to y2, `whiskers` joins them, and `span` shades between two x.
 
-    `image` spreads `grid` over the box whose sides are x and y. `marker` is a vertical line.
+    `image` spreads `grid` over the box whose sides are x and y, and `contours` draws its level lines.
+    `marker` is a vertical line.
     """
 
-    kind: Literal["line", "points", "bars", "band", "whiskers", "shape", "span", "marker", "image", "labels"]
+    kind: Literal[
+        "line", "points", "bars", "band", "whiskers", "shape", "span", "marker", "image", "contours", "labels"
+    ]
     x: Floats
     y: Floats = field(default_factory=lambda: np.empty(0))
     name: str = ""  # in the legend and in the saved numbers
@@ -108,6 +111,8 @@ class Series:
     grid: Floats | None = None
     levels: tuple[float, float] | None = None  # the ends of an image's colour scale; without, it holds inks
     texts: Sequence[str] = ()
+    rows: Indices | None = None  # for each point, its row of the analysed table, from 0
+    in_legend: bool = True
 
 
 @dataclass(frozen=True)
@@ -137,6 +142,7 @@ class Panel:
     title: str = ""
     weight: int = 3  # its share of the height
     scale: tuple[float, float] | None = None  # a colour bar beside it
+    sideways: bool = False  # x runs down the side, first tick on top, and y along the bottom
 
 
 @dataclass(frozen=True)

@@ -1,40 +1,132 @@
 """A finished analysis."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from srm_gui.arrays import Floats, Mask
+from srm_gui.errors import InputError
+from srm_gui.learning.walk import FAILED
 from srm_gui.stored import stored
+from srm_gui.study.analysis import intervals
 from srm_gui.study.analysis.conclusions import Conclusions, conclude
 from srm_gui.study.analysis.fit import DataSource, Fit, fit_structure
+from srm_gui.study.analysis.models import Predictions
+from srm_gui.study.contest import Contest, hold, is_open
 from srm_gui.study.data.frames import named, to_columns
 from srm_gui.study.data.table import Table
 from srm_gui.study.setup.settings import Settings
 from srm_gui.theory import minimum
 from srm_gui.work import Progress, silent
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+Rows: TypeAlias = "pd.DataFrame | Mapping[str, ArrayLike] | ArrayLike"
 LIKELY = 0.9
 
 
 @stored("result")
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
+    """What `analyze` returns: one family's structure of models, and what follows from it.
+
+    Positions `k` count from 1, from simple to complex. Arrays have one entry for each position.
+
+    Examples
+    --------
+    >>> result = srm_gui.analyze(srm_gui.Simulation("sine", rows=60))
+    >>> result.phrase(result.recommended), result.likely_set, result.risk_interval  # doctest: +SKIP
+    """
+
     settings: Settings  # as they were asked for; `fit.settings` has the open choices made
     fit: Fit
     conclusions: Conclusions
+    contest: Contest | None = None  # the families that were tried, if none was named
+
+    @classmethod
+    def of(cls, settings: Settings, fitted: Fit | Contest) -> "Result":
+        """The conclusions from finished fits, for the family in use."""
+        contest = fitted if isinstance(fitted, Contest) else None
+        fits = fitted.fits if isinstance(fitted, Contest) else (fitted,)
+        fit = fits[contest.recommended if contest else 0]
+        if wanted := settings.use_family:
+            named = [own for own in fits if own.name == wanted] or [
+                own for own in fits if own.family.name == wanted
+            ]
+            if not named:
+                tried = ", ".join(own.name for own in fits)
+                raise InputError(f"The family “{wanted}” was not among those tried: {tried}.")
+            fit = named[0]
+        result = cls(settings, fit, conclude(fit, settings), contest)
+        if fit.cv_risk[fit.models.index(result.used)] >= FAILED / 2:
+            raise InputError(f"The fit failed with {result.phrase(result.used)}, so it cannot be used.")
+        return result
 
     def __repr__(self) -> str:
-        return f"<Result for {self.fit.settings.target}: {self.phrase(self.recommended)}>"
+        family = self.fit.family.label.lower()
+        return f"<Result for {self.fit.settings.target}: {family}, {self.phrase(self.used)}>"
 
     @property
     def selected(self) -> dict[str, int]:
+        """The position that each rule chooses: `recommended`, `cv`, `one_se`, `aicc`, `bic`, `srm` and others."""
         return self.conclusions.selected
 
     @property
     def recommended(self) -> int:
+        """The position that the program recommends."""
         return self.selected["recommended"]
+
+    @property
+    def used(self) -> int:
+        """The position that is reported and predicts: the recommended one, unless `use` names another."""
+        use = self.settings.use or "recommended"
+        if isinstance(use, str) and use not in self.selected:
+            raise InputError(f"The rule “{use}” makes no choice here. Use one of {', '.join(self.selected)}.")
+        return self.selected[use] if isinstance(use, str) else use
+
+    @property
+    def provisional(self) -> bool:
+        """Whether more families are still to be tried."""
+        return bool(self.contest and self.contest.pending)
+
+    @cached_property
+    def rivals(self) -> list["Result"]:
+        """A result for each family that was tried: this one first, then from the likely best to the worst."""
+        if self.contest is None:
+            return [self]
+        others = (self.contest.fits[at] for at in np.argsort(self.contest.excess, kind="stable"))
+        return [self] + [
+            Result.of(replace(self.settings, use=None, use_family=fit.name), self.contest)
+            for fit in others
+            if fit is not self.fit
+        ]
+
+    @property
+    def p_best_family(self) -> float:
+        """The probability that this family's recommended model has the least true risk of all that were tried."""
+        return float(self.contest.p_best[self.contest.fits.index(self.fit)]) if self.contest else 1.0
+
+    @property
+    def sizes(self) -> Floats:
+        """The family's knob at each position, such as the degree."""
+        return self.fit.sizes
+
+    @property
+    def baseline_risk(self) -> float | None:
+        """The cross-validated risk of the mean, or of the classes' shares."""
+        return None if self.fit.baseline_risks is None else float(self.fit.baseline_risks.mean())
+
+    @cached_property
+    def risk_interval(self) -> tuple[float, float] | None:
+        """Low and high: holds the true risk of the model in use with 90%."""
+        if self.fit.calibration is None or self.fit.held_out is None:
+            return None
+        return intervals.risk_interval(self.fit, self.used - 1, len(self.contest.fits) if self.contest else 1)
 
     @property
     def positions(self) -> range:
@@ -71,20 +163,69 @@ class Result:
         """Position k in words, such as “degree 5”."""
         return self.fit.family.say(self.size(k))
 
-    def predict(self, X: Any, k: int | None = None) -> Any:
-        """The predictions of the model at position k, by default the recommended one.
+    def predict(self, X: Rows, k: int | None = None) -> NDArray[Any]:
+        """Predict the target of new rows.
 
-        A DataFrame's columns are matched by name, and an array's by order.
+        Parameters
+        ----------
+        X : DataFrame or array
+            A DataFrame's columns are matched by name, and an array's by order.
+        k : int, optional
+            The position to predict with. By default, the one in use.
+
+        Returns
+        -------
+        ndarray
+            Numbers, dates or class labels. A row without any input gets NaN or None.
+
+        Examples
+        --------
+        >>> srm_gui.analyze([1, 2, 3, 4, 5], [2, 4, 6, 8, 10], sizes=[0, 1]).predict([7]).round(6)
+        array([14.])
         """
-        models = self.fit.models
-        column = models.column(models.predict(self._inputs(X), self.recommended if k is None else k))
+        column = self.fit.models.column(self.predictions(self._inputs(X), k))
         if column.labelled:
             return np.array([*column.labels, None], dtype=object)[np.nan_to_num(column.values, nan=-1).astype(int)]
-        return (column.values * 1e6).astype("datetime64[us]") if column.kind == "date" else column.values
+        return self._in_target_terms(column.values)
 
-    def extrapolated(self, X: Any) -> Mask:
-        """The rows with an input outside its fitted range, or with a level that never occurred."""
+    def predict_proba(self, X: Rows, k: int | None = None) -> "pd.DataFrame":
+        """The probability of each class, one column for each. `X` and `k` are as for `predict`."""
+        import pandas as pd
+
+        target = self.fit.models.target
+        if not target.levels:
+            raise InputError(f"“{target.name}” is a number, and has no classes. Use predict or predict_interval.")
+        classes = np.array(target.levels, float if target.kind == "number" else object)
+        index = X.index if isinstance(X, pd.DataFrame) else None
+        return pd.DataFrame(self.predictions(self._inputs(X), k).outputs, index=index, columns=classes)
+
+    def predict_interval(
+        self, X: Rows, level: float = 0.9, k: int | None = None
+    ) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Low and high for each new row: its target lies between them with probability `level`.
+
+        The widths come from held-out errors. `X` and `k` are as for `predict`.
+        """
+        if self.fit.models.target.levels:
+            raise InputError("Classes have no intervals. Use predict_proba.")
+        if self.fit.held_out is None:
+            raise InputError(
+                "This result keeps no held-out errors to take intervals from. Run the analysis again."
+            )
+        index = self.fit.models.index(self.used if k is None else k)
+        low, high = intervals.prediction_interval(self.fit, index, self._inputs(X), _checked(level))
+        return self._in_target_terms(low), self._in_target_terms(high)
+
+    def extrapolated(self, X: Rows) -> Mask:
+        """The rows that lie outside the fitted data, or have a level that never occurred."""
         return self.fit.models.encoding.outside(self._inputs(X))
+
+    def predictions(self, values: Sequence[Floats], k: int | None = None) -> Predictions:
+        """For inputs as `fit.models.read` gives them."""
+        return self.fit.models.predict(values, self.used if k is None else k, self.settings.threshold)
+
+    def _in_target_terms(self, values: Floats) -> NDArray[Any]:
+        return (values * 1e6).astype("datetime64[us]") if self.fit.models.target.kind == "date" else values
 
     def _inputs(self, X: Any) -> list[Floats]:
         models = self.fit.models
@@ -114,6 +255,8 @@ class Result:
             "task": fit.settings.task,
             "family": fit.family.name,
             "cv": fit.scheme,
+            "loss": fit.loss.name,
+            "weights": fit.settings.weights or "none",
             "sizes": fit.sizes.astype(int) if whole else fit.sizes,
             "empirical_risk": fit.empirical_risk,
             "cv_risk": one and one.cv_risk,
@@ -126,7 +269,10 @@ class Result:
             "sigma": one and one.sigma,
             "interval": one and one.interval,
             "criteria": {rule: curve for rule, curve in found.curves.items() if rule != "srm"},
-            "selected": {"cv": None} | self.selected,
+            "selected": {"cv": None, **self.selected, "used": self.used},
+            "baseline_risk": self.baseline_risk,
+            "risk_interval": self.risk_interval,
+            "families": [rival._standing() for rival in self.rivals],
             "p_best": self.p_best,
             "likely_set": self.likely_set,
             "expected_excess": fit.calibration and fit.calibration.excess,
@@ -141,6 +287,16 @@ class Result:
         }
         return dict(plain(content))
 
+    def _standing(self) -> dict[str, Any]:
+        fit, size = self.fit, self.sizes[self.recommended - 1]
+        return {
+            "family": fit.family.name,
+            "name": fit.name,
+            "size": int(size) if size == round(size) and size < 1e15 else size,
+            "cv_risk": fit.cv_risk[self.recommended - 1] if self.conclusions.one else None,
+            "p_best": self.p_best_family,
+        }
+
     def _around(self, rule: str, method: str, **more: Floats) -> list[dict[str, Any]]:
         k = self.selected[rule]
         columns = {method: self.neighbourhoods(k, method), **more, "calibrated": self.neighbourhoods(k)}
@@ -148,6 +304,12 @@ class Result:
             {"delta": delta} | {name: None if p is None else p[delta] for name, p in columns.items()}
             for delta in range(max(k, len(self.positions) - k + 1))
         ]
+
+
+def _checked(level: float) -> float:
+    if not 0 < level < 1:
+        raise InputError(f"The level must lie between 0 and 1, such as 0.9, not {level}.")
+    return level
 
 
 def size_text(size: float) -> str:
@@ -166,13 +328,35 @@ def plain(value: Any) -> Any:
 
 
 def same_fit(result: Result, source: DataSource, settings: Settings) -> bool:
-    return result.fit.source == source and result.settings.for_fitting() == settings.for_fitting()
+    """Whether its models answer these settings, so that only the conclusions need be drawn again."""
+    same = result.fit.source == source and result.settings.for_fitting() == settings.for_fitting()
+    return same and not result.provisional and (result.contest is None or is_open(source, settings))
+
+
+def fit_all(
+    source: DataSource, settings: Settings, progress: Progress, publish: Callable[[Contest], None]
+) -> Fit | Contest:
+    if is_open(source, settings):
+        return hold(source, settings, progress, publish)
+    return fit_structure(source, settings, progress)
 
 
 def analyse(
-    source: DataSource, settings: Settings, progress: Progress = silent, earlier: Result | None = None
+    source: DataSource,
+    settings: Settings,
+    progress: Progress = silent,
+    earlier: Result | None = None,
+    publish: Callable[[Result], None] | None = None,
 ) -> Result:
-    """The one analysis behind the window, the command line and Python. It refits only if it must."""
-    reusable = earlier is not None and same_fit(earlier, source, settings)
-    fitted = earlier.fit if earlier and reusable else fit_structure(source, settings, progress)
-    return Result(settings, fitted, conclude(fitted, settings))
+    """The one analysis behind the window, the command line and Python. It refits only if it must.
+
+    `publish` is given a provisional result each time that a family finishes and others are still to come.
+    """
+
+    def provisional(contest: Contest) -> None:
+        if publish:
+            publish(Result.of(replace(settings, use=None, use_family=None), contest))
+
+    if earlier is not None and same_fit(earlier, source, settings):
+        return Result.of(settings, earlier.contest or earlier.fit)
+    return Result.of(settings, fit_all(source, settings, progress, provisional))

@@ -16,9 +16,12 @@ def standard_error(fold_risks: Floats, folds: int) -> Floats:
     return np.asarray(fold_risks.std(axis=0, ddof=1) / np.sqrt(folds))
 
 
-def gaussian_deviance(risk: Floats, rows: int) -> Floats:
-    """−2 ln L of least squares with normal noise of unknown variance."""
-    return np.asarray(rows * (np.log(2 * np.pi * risk) + 1))
+def gaussian_deviance(error: float | Floats, rows: int) -> Floats:
+    """−2 ln L for normal noise whose deviation is estimated as `error`.
+
+    With the mean absolute error it is that of Laplace's noise, but for a constant.
+    """
+    return np.asarray(rows * (np.log(2 * np.pi) + 2 * np.log(error) + 1))
 
 
 def aicc(deviance: Floats, parameters: Floats, rows: int) -> Floats:

@@ -1,5 +1,6 @@
 """The pessimistic normal densities of Scenarios I and II. n is `folds`, I is `rows`."""
 
+import math
 from statistics import NormalDist
 
 import numpy as np
@@ -34,7 +35,7 @@ def interval_half_width(deviation: Floats, level: float) -> Floats:
 
 def alpha(eta: float, folds: int) -> float:
     """α of (65), as η + 1 − (1 − 2η)^n, since the binomial sum cancels. Scenario II needs α < 1."""
-    return eta + 1 - max(1 - 2 * eta, 0) ** folds
+    return eta - math.expm1(folds * math.log1p(-2 * eta)) if eta < 0.5 else eta + 1
 
 
 def largest_eta(folds: int) -> float:

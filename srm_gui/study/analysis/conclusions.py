@@ -9,20 +9,9 @@ from srm_gui.errors import InputError
 from srm_gui.learning.linear.basis import LinearPath
 from srm_gui.stored import stored
 from srm_gui.study.analysis.fit import Fit
+from srm_gui.study.setup.settings import RULES as RULES
 from srm_gui.study.setup.settings import Settings
 from srm_gui.theory import bounds, capacity, criteria, densities, minimum, planner
-
-RULES = {
-    "recommended": "Recommended",
-    "cv": "Minimum of C_k",
-    "one_se": "One standard error",
-    "aicc": "AICc",
-    "bic": "BIC",
-    "srm": "SRM: minimum of V_k",
-    "practical": "Vapnik's practical bound",
-    "rademacher": "SRM with Rademacher complexity",
-    "true": "Minimum of the true risk",
-}
 
 
 @stored("scenario-1")
@@ -71,7 +60,7 @@ def conclude(fit: Fit, settings: Settings) -> Conclusions:
     rows, eta, risk = fit.rows, settings.eta, fit.empirical_risk
     # One split tests its own share of the rows; n splits are taken to test I/n each, as in the paper.
     parts = fit.folds if fit.folds > 1 else rows / fit.test_rows
-    whole = settings.loss_bound or _loss_range(fit)
+    whole = settings.loss_bound or loss_range(fit) or _largest_loss_seen(fit)
     bound = np.full(len(risk), whole)
     if settings.estimate_bound:
         bound = bounds.estimated_loss_bound(fit.fold_risks[0], whole, fit.test_rows, settings.eta_b)
@@ -79,11 +68,12 @@ def conclude(fit: Fit, settings: Settings) -> Conclusions:
 
     norm, complexity, norm_bound = _norms(fit), bounds.massart_complexity(whole, log_capacity, rows), None
     path = fit.models.path
-    if norm is not None and isinstance(path, LinearPath) and path.deviations is not None and not path.classifies:
+    plain = fit.loss.name == "squared" and fit.weights is None and fit.settings.transform != "log"
+    if norm is not None and isinstance(path, LinearPath) and path.deviations is not None and plain:
         complexity = bounds.norm_ball_complexity(whole, norm, rows * int(np.count_nonzero(path.deviations)), rows)
         norm_bound = bounds.norm_ball_bound(risk, complexity, whole, rows, eta)
     curves = {
-        **_likelihood_rules(fit, dimension, eta),
+        **_likelihood_rules(fit, dimension, whole, eta),
         "srm": bounds.vapnik_bound(risk, bound, log_capacity, rows, eta),
         "rademacher": bounds.rademacher_criterion(risk, complexity, whole, rows),
     }
@@ -94,15 +84,34 @@ def conclude(fit: Fit, settings: Settings) -> Conclusions:
     two = _scenario_two(curves["srm"], densities.epsilon(bound, log_capacity, rows, parts, eta), eta, fit.folds)
     band = bounds.holdout_band(np.arange(1, len(risk) + 1), fit.test_rows, whole, eta) if fit.folds == 1 else None
     return Conclusions(
-        whole, bound, dimension, log_capacity, curves, _select(fit, curves, one), one, two, norm, norm_bound, band,
-        float(planner.approximation_error(rows, parts)), tuple(_notes(fit, settings, two)),
-    )  # fmt: skip
+        whole_bound=whole,
+        loss_bound=bound,
+        dimension=dimension,
+        log_capacity=log_capacity,
+        curves=curves,
+        selected=_select(fit, curves, one),
+        one=one,
+        two=two,
+        norm=norm,
+        norm_bound=norm_bound,
+        holdout_band=band,
+        approximation_error=float(planner.approximation_error(rows, parts)),
+        notes=tuple(_notes(fit, settings, two)),
+    )
 
 
-def _loss_range(fit: Fit) -> float:
+def loss_range(fit: Fit) -> float | None:
+    """B for the loss and the weights in use; `None` if the loss has no bound."""
     target = fit.models.target
     low, high = fit.models.clip or (target.low, target.high)
-    return 1.0 if target.levels else min(high - low, 1e150) ** 2
+    bound = fit.loss.bound(high - low, len(target.levels))
+    return bound if bound is None or fit.weights is None else bound * float(fit.weights.max())
+
+
+def _largest_loss_seen(fit: Fit) -> float:
+    assert fit.held_out is not None
+    best = int(fit.cv_risk.argmin())
+    return max(float(fit.loss(fit.held_out.outputs[:, best : best + 1], fit.held_out_targets).max()), 1.0)
 
 
 def _capacity(fit: Fit, settings: Settings) -> tuple[Floats, Floats]:
@@ -131,20 +140,21 @@ def _norms(fit: Fit) -> Floats | None:
     return None if weights is None else np.sqrt((weights**2).sum(axis=(0, 2)))
 
 
-def _likelihood_rules(fit: Fit, dimension: Floats, eta: float) -> dict[str, Floats]:
+def _likelihood_rules(fit: Fit, dimension: Floats, whole: float, eta: float) -> dict[str, Floats]:
     rows, risk = fit.rows, fit.empirical_risk
     if fit.models.target.levels:
         deviance, parameters = 2 * rows * fit.log_loss, dimension
-        practical = bounds.practical_bound_01(risk, dimension, rows, eta)
+        practical = whole * bounds.practical_bound_01(risk / whole, dimension, rows, eta)
     else:  # the noise variance is one more parameter
-        deviance, parameters = criteria.gaussian_deviance(np.maximum(risk, fit.rounding), rows), dimension + 1
-        practical = bounds.practical_bound(np.maximum(risk, fit.rounding), dimension, rows)
+        risk = np.maximum(risk, fit.rounding)
+        deviance, parameters = criteria.gaussian_deviance(fit.loss.in_units(risk), rows), dimension + 1
+        practical = bounds.practical_bound(risk, dimension, rows)
     aicc, bic = criteria.aicc(deviance, parameters, rows), criteria.bic(deviance, parameters, rows)
     return {"aicc": aicc, "bic": bic, "practical": practical}
 
 
 def _scenario_one(fit: Fit, sigma: Floats, eta: float) -> ScenarioOne:
-    cv_risk = fit.fold_risks.mean(axis=0)
+    cv_risk = fit.cv_risk
     error = criteria.standard_error(np.minimum(fit.fold_risks, 1e150), fit.folds) if fit.folds > 1 else None
     local = minimum.local_probabilities(cv_risk, sigma, criteria.first_minimum(cv_risk, fit.rounding))
     interval = densities.interval_half_width(sigma, eta)
@@ -175,6 +185,11 @@ def _notes(fit: Fit, settings: Settings, two: ScenarioTwo) -> list[str]:
     notes = []
     if fit.family.heuristic_capacity and settings.capacities is None:
         notes.append(f"The capacity is a heuristic: h is {fit.family.capacity}.")
+    if settings.loss_bound is None and loss_range(fit) is None:
+        notes.append(
+            f"{fit.loss.label} has no bound, so the bounds and Theorems 1 to 3 do not hold for it. "
+            "Their figures take the largest held-out loss for B."
+        )
     if settings.estimate_bound:
         notes.append("B_k is estimated by (17), which makes V_k a practical bound, not a proven one.")
     if two.p_best is None:

@@ -4,20 +4,29 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from srm_gui.arrays import Floats, Mask
+from srm_gui import limits
+from srm_gui.arrays import Floats, Indices, Mask
 from srm_gui.errors import InputError
 from srm_gui.learning.calibration import Calibration, Evidence, calibrate
 from srm_gui.learning.family import Family
+from srm_gui.learning.held_out import HeldOut
 from srm_gui.learning.linear.penalised import PenalisedFamily
+from srm_gui.learning.loss import LOSSES, Loss
+from srm_gui.learning.preparation.gaps import FillGaps
+from srm_gui.learning.preparation.step import prepare_sample
 from srm_gui.learning.walk import Walk, walk
 from srm_gui.stored import stored
+from srm_gui.study.analysis.choices import Choices, settle
 from srm_gui.study.analysis.models import Models
 from srm_gui.study.analysis.problem import Problem, family_of, on_basis, pose
+from srm_gui.study.analysis.rows import row_weights
 from srm_gui.study.analysis.schemes import Validation, scheme_of, validate
+from srm_gui.study.analysis.steps import has_gaps, steps_for
 from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.systems import SYSTEMS, Simulation
 from srm_gui.study.data.table import Table
 from srm_gui.study.setup.settings import Settings
+from srm_gui.wording import listing
 from srm_gui.work import Progress, cancellable, one_blas_thread, part, silent
 
 DataSource = Table | Simulation | Subsample
@@ -26,6 +35,8 @@ DataSource = Table | Simulation | Subsample
 @stored("fit")
 @dataclass(frozen=True, eq=False)
 class Fit:
+    """One family's structure, fitted and validated. Arrays by row are of the rows that were `used`."""
+
     source: DataSource
     table: Table  # the source itself, or the sample drawn from it
     settings: Settings  # with every open choice made
@@ -43,6 +54,15 @@ class Fit:
     rounding: float  # risks closer than this are equal
     data_notes: tuple[str, ...]  # what was left out, or looks wrong
     method_notes: tuple[str, ...]
+    held_out: HeldOut | None = None  # projects of format 1 have none, and no baseline
+    baseline_risks: Floats | None = None  # of the mean, or of the classes' shares, in each fold
+    weights: Floats | None = None  # by row, with a mean of 1
+    units: Indices | None = None  # by row: those with one number were kept together
+    order: Indices | None = None  # the rows from past to future
+    wavelengths: Floats | None = None  # for each input
+    design: str = ""
+    scheme_reason: str = ""
+    target_guessed: bool = False
 
     @property
     def rows(self) -> int:
@@ -52,57 +72,138 @@ class Fit:
     def family(self) -> Family:
         return family_of(self.settings)
 
+    @property
+    def name(self) -> str:
+        """What tells it from its rivals: `ridge`, `ridge-spline`, `gp-log`."""
+        transform = self.settings.transform if self.settings.transform != "none" else None
+        return "-".join(filter(None, [self.family.name, self.settings.basis, transform]))
+
+    @property
+    def loss(self) -> Loss:
+        return LOSSES[self.settings.loss or ("error" if self.models.target.levels else "squared")]
+
+    @property
+    def cv_risk(self) -> Floats:
+        """C_k of (13)."""
+        return np.asarray(self.fold_risks.mean(axis=0))
+
+    @property
+    def targets(self) -> Floats:
+        """By row: the number, or the index of the class."""
+        target = self.models.target
+        values = target.read(self.table[target.name])[self.used]
+        return values.astype(np.intp) if target.levels else values
+
+    @property
+    def held_out_targets(self) -> Floats:
+        assert self.held_out is not None
+        return self.targets[self.held_out.rows]
+
+    def inputs(self, rows: Indices | slice = slice(None)) -> list[Floats]:
+        """The inputs of some of the used rows, as `Models` takes them."""
+        chosen = np.flatnonzero(self.used)[rows]
+        columns = (self.table[variable.name] for variable in self.models.encoding.inputs)
+        return self.models.encoding.read([replace(column, values=column.values[chosen]) for column in columns])
+
 
 def prepare(source: DataSource, settings: Settings) -> tuple[Problem, Validation]:
-    """Make the choices that depend on where the data came from, and draw the splits."""
-    table = source if isinstance(source, Table) else source.draw()
-    simulated = isinstance(source, Simulation)
-    paper = isinstance(source, Simulation) and source.system == "paper"
-    if isinstance(source, Simulation):
-        *inputs, target = table.names
-        task = "classification" if SYSTEMS[source.system].classes else "regression"
-        if settings.group or settings.time or settings.task not in (None, task):
-            raise InputError("A simulated system sets its own task, and has no groups or times.")
-        if settings.target not in (None, target) or settings.inputs not in (None, tuple(inputs)):
-            raise InputError("A simulated system sets its own target and inputs.")
-        settings = replace(settings, target=target, inputs=tuple(inputs), task=task)
-    if paper:
-        clip = (-1, 1) if settings.clip is None else settings.clip
-        settings = replace(settings, family=settings.family or ("ridge" if settings.basis else "rbf"), clip=clip)
-    stratify = not simulated if settings.stratify is None else settings.stratify
-    problem = pose(table, replace(settings, stratify=stratify), unit_cube=simulated)
-    scheme = scheme_of(problem.settings, "monte-carlo" if paper else "k-fold")
-    problem = replace(problem, settings=replace(problem.settings, cv=settings.cv or scheme))
-    return problem, validate(problem, scheme, stratify)
+    """Make every open choice, and draw the splits. Both serve any family."""
+    table, simulated = source if isinstance(source, Table) else source.draw(), isinstance(source, Simulation)
+    limits.ROWS.check(table.rows, "The table")
+    if settings.stratify is None:
+        settings = replace(settings, stratify=not simulated)
+    choices = _simulated(source, table, settings) if isinstance(source, Simulation) else settle(table, settings)
+    problem = pose(choices, simulated=simulated)
+    return problem, validate(problem, scheme_of(problem.settings), bool(settings.stratify))
+
+
+def _simulated(source: Simulation, table: Table, settings: Settings) -> Choices:
+    *inputs, target = table.names
+    task = "classification" if SYSTEMS[source.system].classes else "regression"
+    if settings.group or settings.time or settings.task not in (None, task):
+        raise InputError("A simulated system sets its own task, and has no groups or times.")
+    if settings.target not in (None, target) or settings.inputs not in (None, tuple(inputs)):
+        raise InputError("A simulated system sets its own target and inputs.")
+    if settings.weights not in (None, "none"):
+        raise InputError("The rows of a simulated system all count alike. Set the weights to none.")
+    settings = replace(settings, target=target, inputs=tuple(inputs), task=task, weights="none")
+    if source.system != "paper":
+        return Choices(table, replace(settings, cv=settings.cv or "k-fold"))
+    family = settings.family or ("ridge" if settings.basis else "rbf")
+    clip = (-1, 1) if settings.clip is None else settings.clip
+    return Choices(table, replace(settings, family=family, clip=clip, cv=settings.cv or "monte-carlo"))
 
 
 def fit_structure(source: DataSource, settings: Settings, progress: Progress = silent) -> Fit:
     with one_blas_thread(), cancellable(lambda: progress("Preparing the data", 0.0)):
         progress("Preparing the data", 0.0)
-        problem, validation = prepare(source, settings)
-        settings, sample, splits = problem.settings, problem.sample, validation.splits
-        train_rows = splits.fewest_training_rows
-        family = on_basis(settings, sample, train_rows)
-        sizes = family.structure(settings.sizes, sample, train_rows)
-        clip = (settings.clip[0], settings.clip[1]) if settings.clip else None
-        walked = walk(
-            family,
-            sample,
-            sizes,
-            splits.first() if settings.srm_only else splits,
-            clip,
-            part(progress, 0.02, 0.95),
-        )
-        models = Models(problem.target, problem.encoding, walked.path, clip)
-        rounding = 0.0 if sample.classes else 1e-18 * float(sample.y.var())
-        with cancellable(lambda: progress("Weighing the evidence", 0.95)):
-            evidence = Evidence(
-                walked, sample, splits, validation.folds, validation.units, validation.order, clip, rounding
-            )
-            calibration = None if settings.srm_only else calibrate(evidence)
-            true_risk = _true_risk(source, models)
+        return fit_problem(source, *prepare(source, settings), progress)
+
+
+def gather_evidence(
+    problem: Problem, validation: Validation, progress: Progress = silent
+) -> tuple[Evidence, Models, Family, Floats]:
+    """Walk the structure: what the calibration weighs, the models, the family on its basis, and the sizes."""
+    settings, splits, steps = problem.settings, validation.splits, steps_for(problem)
+    sample = prepare_sample(steps, problem.sample)[1]
+    family = on_basis(settings, sample, splits.fewest_training_rows)
+    if not settings.intercept and (sample.classes or not family.through_origin):
+        raise InputError(f"{family.label} always has an intercept here. Choose a polynomial of a numeric target.")
+    sizes = family.structure(settings.sizes, sample, splits.fewest_training_rows)
+    clip = (settings.clip[0], settings.clip[1]) if settings.clip else None
+    assert settings.loss is not None
+    walked = walk(
+        family,
+        problem.sample,
+        sizes,
+        splits.first() if settings.srm_only else splits,
+        clip,
+        progress,
+        loss=LOSSES[settings.loss],
+        steps=steps,
+        pooled=validation.scheme != "given",
+    )
+    evidence = Evidence(
+        walk=walked,
+        sample=walked.sample,
+        splits=splits,
+        folds=validation.folds,
+        units=validation.units,
+        order=validation.order,
+        clip=clip,
+        scheme=validation.scheme,
+        design=problem.choices.design,
+        rounding=0.0 if sample.classes else 1e-18 * float(problem.sample.y.var()),
+    )
+    return evidence, _models(problem, walked, clip), family, sizes
+
+
+def _models(problem: Problem, walked: Walk, clip: tuple[float, float] | None) -> Models:
+    settings, sample, target, steps = problem.settings, problem.sample, problem.target, walked.models.steps
+    if settings.gaps == "fill" and not has_gaps(problem):  # new rows may have gaps all the same
+        steps = (FillGaps().fit(sample.take(slice(None, None, 1 + sample.rows // 200))), *steps)
+    quantity = target.kind == "number" and not target.levels and not sample.unit_cube
+    never_negative = quantity and target.low >= 0 and settings.clip is None
+    return Models(
+        target, problem.encoding, walked.models.path, clip, steps, settings.gaps == "fill", never_negative
+    )
+
+
+def fit_problem(source: DataSource, problem: Problem, validation: Validation, progress: Progress = silent) -> Fit:
+    """Call it within `one_blas_thread`."""
+    settings, choices = problem.settings, problem.choices
+    evidence, models, family, sizes = gather_evidence(problem, validation, part(progress, 0.02, 0.95))
+    walked = evidence.walk
+    with cancellable(lambda: progress("Weighing the evidence", 0.95)):
+        calibration = None if settings.srm_only else calibrate(evidence)
+        true_risk = _true_risk(source, settings, models, walked.loss)
     basis_size = family.size if isinstance(family, PenalisedFamily) else None
-    folds = None if validation.scheme in ("loo", "hold-out", "given") else validation.folds
+    folds = None if validation.scheme in ("loo", "hold-out", "given", "levels") else validation.folds
+    rounding = (
+        0.0 if problem.sample.classes else walked.loss(np.full((1, 1, 1), evidence.rounding**0.5), np.zeros(1))
+    )
+    failed = [family.say(f"{size:g}") for size in sizes[walked.failed]]
+    failures = [f"The fit failed with {listing(failed)}."] if failed else []
     return Fit(
         source=source,
         table=problem.table,
@@ -112,15 +213,24 @@ def fit_structure(source: DataSource, settings: Settings, progress: Progress = s
         models=models,
         scheme=validation.scheme,
         folds=validation.folds,
-        test_rows=len(splits.test(0)),
+        test_rows=len(validation.splits.test(0)),
         empirical_risk=walked.empirical_risk,
         log_loss=walked.log_loss,
         fold_risks=walked.fold_risks,
         true_risk=true_risk,
         calibration=calibration,
-        rounding=rounding,
+        rounding=float(np.max(rounding)),
         data_notes=(*problem.table.notes, *problem.notes, *_outlier(problem, walked)),
-        method_notes=(*validation.notes, *walked.notes),
+        method_notes=(*validation.notes, *walked.notes, *failures),
+        held_out=walked.held_out,
+        baseline_risks=walked.baseline_risks,
+        weights=problem.sample.weights,
+        units=validation.units,
+        order=validation.order,
+        wavelengths=choices.wavelengths,
+        design=choices.design,
+        scheme_reason=choices.scheme_reason,
+        target_guessed=choices.target_guessed,
     )
 
 
@@ -130,15 +240,22 @@ def _outlier(problem: Problem, walked: Walk) -> list[str]:
     tested = ~np.isnan(probe.held_out).any(axis=(1, 2))
     if sample.classes or tested.sum() < 20:
         return []
-    errors = np.minimum(np.abs(probe.held_out[tested, :, 0] - sample.y[probe.rows[tested], None]), 1e100) ** 2
+    rows = probe.rows[tested]
+    errors = np.minimum(np.abs(probe.held_out[tested, :, 0] - sample.y[rows, None]), 1e100) ** 2
+    if sample.weights is not None:
+        errors *= sample.weights[rows, None]
     without = np.sort(errors, axis=0)[:-1].mean(axis=0)
     if without.min() >= 0.5 * errors.mean(axis=0).min() or errors.mean(axis=0).min() < 1e-12 * sample.y.var():
         return []
-    row = np.flatnonzero(problem.used)[probe.rows[tested][errors[:, without.argmin()].argmax()]] + 1
+    row = np.flatnonzero(problem.used)[rows[errors[:, without.argmin()].argmax()]] + 1
     return [f"Row {row:,} of the data alone makes most of the error, and may sway the choice. Check its values."]
 
 
-def _true_risk(source: DataSource, models: Models) -> Floats | None:
+def _true_risk(source: DataSource, settings: Settings, models: Models, loss: Loss) -> Floats | None:
     if isinstance(source, Simulation):
-        return source.true_risk(models.path, models.clip)
-    return models.risks(source.remainder()) if isinstance(source, Subsample) else None
+        logarithms = settings.transform == "log" or settings.log_inputs
+        return source.true_risk(models.prepared if logarithms else models.path, models.clip)
+    if isinstance(source, Subsample):
+        rest = source.remainder()
+        return models.risks(rest, loss, row_weights(rest, settings))
+    return None

@@ -1,4 +1,4 @@
-"""From a table and settings to a sample and a structure, with every open choice made."""
+"""From a table and its settled choices to the sample that a family is fitted to."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,26 +12,44 @@ from srm_gui.learning.families import FAMILIES
 from srm_gui.learning.family import Family
 from srm_gui.learning.linear.penalised import PenalisedFamily
 from srm_gui.learning.linear.smooth import SmoothFamily
+from srm_gui.learning.loss import LOSSES
 from srm_gui.learning.sample import Sample
-from srm_gui.study.data import screening
+from srm_gui.study.analysis.choices import Choices
+from srm_gui.study.analysis.choices import choose_columns as choose_columns
+from srm_gui.study.analysis.rows import row_weights, usable_rows
 from srm_gui.study.data.encoding import Encoding, Variable
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.setup.settings import Settings
+from srm_gui.wording import listing as listing
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    table: Table
-    settings: Settings  # with the target, inputs, task and family settled
-    used: Mask  # the complete rows
+    choices: Choices
+    settings: Settings  # with the task, the loss and the family settled too
+    used: Mask  # of the table's rows
     target: Variable
     encoding: Encoding
-    sample: Sample
-    left_out: dict[str, str]  # columns that were not taken as inputs, and why
+    sample: Sample  # with NaN where a numeric input is missing
     notes: list[str]
+
+    @property
+    def table(self) -> Table:
+        return self.choices.table
 
     def column(self, name: str) -> Column:
         return keep(self.table[name], self.used)
+
+    def changed(self, **changes: object) -> "Problem":
+        """The same rows for another family, basis or transform. They are encoded again only if they must be."""
+        settings = replace(self.settings, **changes)  # type: ignore[arg-type]
+        inputs = [self.column(variable.name) for variable in self.encoding.inputs]
+        old, new = family_of(self.settings), family_of(settings)
+        same_levels = old.every_level == new.every_level or all(len(v.levels) <= 2 for v in self.encoding.inputs)
+        if same_levels and old.takes_gaps == new.takes_gaps:
+            return replace(self, settings=settings)
+        encoding, sample = _encoded(self.choices, new, inputs, self.sample)
+        return replace(self, settings=settings, encoding=encoding, sample=sample)
 
 
 def keep(column: Column, rows: Mask) -> Column:
@@ -54,70 +72,69 @@ def on_basis(settings: Settings, sample: Sample, train_rows: int) -> Family:
     return family.on(expansion, settings.basis_size, sample, train_rows)
 
 
-def choose_columns(table: Table, settings: Settings) -> tuple[Settings, dict[str, str]]:
-    """Settle the columns' roles, by the table's own spelling of their names."""
-    group, time = (name and table[name].name for name in (settings.group, settings.time))
-    chosen = None if settings.inputs is None else list(dict.fromkeys(table[n].name for n in settings.inputs))
-    target = table[settings.target or screening.default_target(table, [group, time, *(chosen or ())])]
-    if not (group or time or settings.cv):
-        group = screening.default_group(table, [target.name, *(chosen or ())])
-    left_out: dict[str, str] = {}
-    if chosen is None:
-        inputs, left_out = screening.default_inputs(table, target, [group, time])
-        chosen = [column.name for column in inputs] or ([time] if time else [])
-    return replace(settings, target=target.name, inputs=tuple(chosen), group=group, time=time), left_out
-
-
-def pose(table: Table, settings: Settings, *, unit_cube: bool = False) -> Problem:
-    limits.ROWS.check(table.rows, "The table")
-    asked, (settings, left_out) = settings, choose_columns(table, settings)
+def pose(choices: Choices, *, simulated: bool = False) -> Problem:
+    choices = _in_spectral_range(choices)
+    table, settings = choices.table, choices.settings
     assert settings.target is not None and settings.inputs is not None
     if settings.target in (*settings.inputs, settings.group, settings.time):
         raise InputError(f"“{settings.target}” is the target, so it cannot have another role too.")
     if not settings.inputs:
-        why = f" Left out: {listing([f'{n} ({w})' for n, w in left_out.items()])}." if left_out else ""
-        raise InputError(f"There is no input to predict “{settings.target}” from. Choose at least one.{why}")
-    roles = [table[name] for name in (settings.target, *settings.inputs, settings.group, settings.time) if name]
-    used, notes = _complete_rows(roles)
-    target, *inputs = (keep(column, used) for column in roles[: 1 + len(settings.inputs)])
+        raise InputError(
+            " ".join(
+                [f"There is no input to predict “{settings.target}” from. Choose at least one.", *choices.notes]
+            )
+        )
+    used, notes = usable_rows(table, settings)
+    target, *inputs = (keep(table[name], used) for name in (settings.target, *settings.inputs))
     task = _task(target, settings)
     outcome = Variable.of(target, as_levels=task == "classification")
-    variables = tuple(map(Variable.of, inputs))
-    if settings.family is None:
-        settings = replace(settings, family=_suitable_family(variables, outcome, len(target.values), settings))
-    encoding = Encoding(variables, family_of(settings).every_level)
-    limits.COLUMNS.check(len(encoding.source), "With its categories spelled out, the table")
-    x, y = encoding.matrix(encoding.read(inputs)), outcome.read(target)
-    y = y.astype(np.intp) if outcome.levels else y
-    sample = Sample(x, y, len(outcome.levels), encoding.source, encoding.indicator, unit_cube, settings.seed)
-    if settings.group and not asked.group:
-        notes.append(f"Rows with the same “{settings.group}” are kept together. Choose a scheme to undo that.")
-    if left_out:
-        notes.append(f"Not used as inputs: {listing([f'{n} ({why})' for n, why in left_out.items()])}.")
-    if suspects := [f"“{column.name}”" for column, _ in screening.giveaways(inputs, target)]:
-        notes.append(
-            f"{'Each of ' * (len(suspects) > 1)}{listing(suspects)} alone all but fixes “{target.name}”. An input "
-            "that is derived from the target, or is not known when you predict, gives it away: leave that out."
-        )
-    return Problem(table, replace(settings, task=task), used, outcome, encoding, sample, left_out, notes)
-
-
-def listing(items: Sequence[str], most: int = 8) -> str:
-    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
-
-
-def _complete_rows(columns: Sequence[Column]) -> tuple[Mask, list[str]]:
-    used = np.ones(len(columns[0].values), bool)
-    gappy = sorted({column for column in columns if column.missing}, key=lambda c: (-c.missing, c.name))
-    for column in gappy:
-        used &= ~np.isnan(column.values)
-    rows, where = int(used.sum()), listing([f"{c.missing:,} in {c.name}" for c in gappy], 5)
-    if rows < 3:
-        cause = f" Values are missing: {where}." if gappy else ""
-        raise InputError(f"An analysis needs at least 3 complete rows, and there are {rows}.{cause}")
-    return used, [f"Left out {len(used) - rows:,} of {len(used):,} rows for missing values: {where}."] * bool(
-        gappy
+    settings = replace(
+        settings,
+        task=task,
+        loss=_loss(settings, task, simulated),
+        family=settings.family or _suitable_family(inputs, outcome, settings),
     )
+    y = outcome.read(target)
+    bare = Sample.of(np.empty((len(y), 0)), y.astype(np.intp) if outcome.levels else y, len(outcome.levels))
+    weights = row_weights(table, settings, used)
+    bare = replace(bare, unit_cube=simulated, seed=settings.seed, weights=weights, intercept=settings.intercept)
+    encoding, sample = _encoded(choices, family_of(settings), inputs, bare)
+    return Problem(choices, settings, used, outcome, encoding, sample, [*notes, *choices.notes])
+
+
+def _encoded(choices: Choices, family: Family, inputs: Sequence[Column], rest: Sample) -> tuple[Encoding, Sample]:
+    """`rest` with the inputs as the family takes them."""
+    variables, wavelengths = list(map(Variable.of, inputs)), choices.wavelengths
+    for at, variable in enumerate(variables):
+        in_spectrum = wavelengths is not None and not np.isnan(wavelengths[at])
+        if variable.gappy and not variable.levels and (family.takes_gaps or in_spectrum):
+            variables[at] = replace(variable, gappy=False)
+    encoding = Encoding(tuple(variables), family.every_level)
+    limits.COLUMNS.check(len(encoding.source), "With its categories spelled out, the table")
+    return encoding, replace(
+        rest,
+        x=encoding.matrix(encoding.read(inputs)),
+        source=encoding.source,
+        indicator=encoding.indicator,
+        wavelengths=None if wavelengths is None else wavelengths[encoding.source],
+    )
+
+
+def _in_spectral_range(choices: Choices) -> Choices:
+    settings, wavelengths = choices.settings, choices.wavelengths
+    if not settings.spectral_range:
+        return choices
+    if wavelengths is None:
+        raise InputError("A range of wavelengths needs inputs that are named by their wavelengths.")
+    low, high = settings.spectral_range
+    if not ((wavelengths >= low) & (wavelengths <= high)).any():
+        raise InputError(
+            f"No wavelength lies from {low:g} to {high:g}: "
+            f"they run from {np.nanmin(wavelengths):g} to {np.nanmax(wavelengths):g}."
+        )
+    kept = ~((wavelengths < low) | (wavelengths > high))
+    inputs = tuple(name for name, stays in zip(settings.inputs or (), kept, strict=True) if stays)
+    return replace(choices, settings=replace(settings, inputs=inputs), wavelengths=wavelengths[kept])
 
 
 def _task(target: Column, settings: Settings) -> str:
@@ -143,9 +160,20 @@ def _task(target: Column, settings: Settings) -> str:
     return task
 
 
-def _suitable_family(inputs: Sequence[Variable], target: Variable, rows: int, settings: Settings) -> str:
+def _loss(settings: Settings, task: str, simulated: bool) -> str:
+    classifies = task == "classification"
+    if settings.loss is None:
+        return "squared" if not classifies else "error" if simulated else "brier"
+    if LOSSES[settings.loss].classifies != classifies:
+        fitting = ", ".join(name for name, loss in LOSSES.items() if loss.classifies == classifies)
+        raise InputError(f"The loss “{settings.loss}” is not one for {task}. Choose one of {fitting}.")
+    return settings.loss
+
+
+def _suitable_family(inputs: Sequence[Column], target: Variable, settings: Settings) -> str:
     """Polynomials where the rows can carry at least a quadratic; else ridge, which needs no order."""
-    numeric = sum(not variable.levels for variable in inputs)
-    terms = (numeric + 1) * (numeric + 2) // 2 + sum(max(len(v.levels) - 1, 0) for v in inputs)
-    affordable = terms * max(1, len(target.levels) - 1) <= min(300, 0.25 * rows) or len(inputs) <= 2
+    numeric = sum(not column.labelled for column in inputs)
+    levels = sum(len(np.unique(column.present)) - 1 for column in inputs if column.labelled)
+    terms = ((numeric + 1) * (numeric + 2) // 2 + levels) * max(1, len(target.levels) - 1)
+    affordable = terms <= min(300, 0.25 * len(inputs[0].values)) or len(inputs) <= 2
     return "polynomial" if numeric and affordable and not settings.basis else "ridge"

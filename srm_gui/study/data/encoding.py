@@ -36,15 +36,19 @@ class Variable:
     high: float = 0.0
     levels: tuple[str, ...] = ()
     unit: str = ""
+    gappy: bool = False  # some of its values were missing, and a 0/1 column says which
 
     @classmethod
     def of(cls, column: Column, *, as_levels: bool = False) -> "Variable":
+        values, gappy = column.present, bool(column.missing)
+        if not len(values):
+            raise InputError(f"“{column.name}” has no value in the rows that are used. Leave it out.")
         if column.labelled or as_levels:
-            return cls(column.name, column.kind, levels=tuple(map(column.text, np.unique(column.values))))
-        low, high = float(column.values.min()), float(column.values.max())
+            return cls(column.name, column.kind, levels=tuple(map(column.text, np.unique(values))), gappy=gappy)
+        low, high = float(values.min()), float(values.max())
         if max(-low, high) > 1e100 or 0 < high - low < 1e-100:
             raise InputError(f"“{column.name}” runs from {low:g} to {high:g}, too extreme to square. Rescale it.")
-        return cls(column.name, column.kind, low, high, unit=column.unit)
+        return cls(column.name, column.kind, low, high, unit=column.unit, gappy=gappy)
 
     def read(self, column: Column) -> Floats:
         """The column's values, or the indices of its levels: −1 for an unknown one, NaN if missing."""
@@ -77,11 +81,13 @@ class Encoding:
     @cached_property
     def source(self) -> Indices:
         """For each column of the matrix, its input."""
-        return np.repeat(np.arange(len(self.inputs)), [len(self._marked(v)) or 1 for v in self.inputs])
+        return np.repeat(np.arange(len(self.inputs)), [(len(self._marked(v)) or 1) + v.gappy for v in self.inputs])
 
     @property
     def indicator(self) -> Mask:
-        return np.array([bool(variable.levels) for variable in self.inputs])[self.source]
+        """For each column of the matrix, whether it marks a level, or that a value was missing."""
+        later = np.diff(self.source, prepend=-1) == 0
+        return np.asarray(np.array([bool(variable.levels) for variable in self.inputs])[self.source] | later)
 
     @property
     def names(self) -> list[str]:
@@ -89,19 +95,26 @@ class Encoding:
         for variable in self.inputs:
             plain = f"{variable.name} (days since 1970)" if variable.kind == "date" else variable.name
             names += [f"[{plain} = {variable.levels[at]}]" for at in self._marked(variable)] or [plain]
+            if variable.gappy:
+                names.append(f"[{variable.name} is missing]")
         return names
 
     def read(self, columns: Sequence[Column]) -> list[Floats]:
         return [variable.read(column) for variable, column in zip(self.inputs, columns, strict=True)]
 
     def matrix(self, values: Sequence[Floats]) -> Floats:
-        """Rows × columns, from what `read` gives."""
+        """Rows × columns, from what `read` gives. A gap stays NaN, unless it is a level of its category."""
         limits.CELLS.check(len(values[0]) * len(self.source), "With its categories spelled out, the table")
         parts: list[Floats] = []
         for variable, own in zip(self.inputs, values, strict=True):
-            parts += [own == at for at in self._marked(variable)] or [
-                own / DAY if variable.kind == "date" else own
-            ]
+            if not variable.levels:
+                parts.append(own / DAY if variable.kind == "date" else own)
+            elif variable.gappy or not np.isnan(own).any():
+                parts += [own == at for at in self._marked(variable)]
+            else:
+                parts += [np.where(np.isnan(own), np.nan, own == at) for at in self._marked(variable)]
+            if variable.gappy:
+                parts.append(np.isnan(own))
         matrix = np.empty((len(values[0]), len(parts)))
 
         def fill(cut: slice) -> None:

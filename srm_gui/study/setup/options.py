@@ -3,7 +3,7 @@
 import csv
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from numbers import Real as RealNumber
@@ -110,6 +110,41 @@ class Mark(ValueType):
         return next((name for name, mark in self.names.items() if mark == value), str(value))
 
 
+class ColumnName(Mark):
+    """The name of a column, or one of the usual values."""
+
+
+@dataclass
+class PositionOrRule(ValueType):
+    rules: Collection[str]
+
+    def __post_init__(self) -> None:
+        self.expected = "a position from 1, or one of " + ", ".join(self.rules)
+
+    def clean(self, value: Any) -> int | str:
+        if isinstance(value, str) and not value.strip().isdigit():
+            return str(Choice(dict.fromkeys(self.rules, "")).clean(value))
+        return Whole(1, limits.POSITIONS.most).clean(value)
+
+
+@dataclass
+class Several(ValueType):
+    """One of the given combinations, written with commas, plus signs or blanks between its parts."""
+
+    labels: Mapping[str, str]
+
+    def __post_init__(self) -> None:
+        self.expected = "one of " + "; ".join(self.labels)
+
+    def clean(self, value: Any) -> str:
+        def parts(text: str) -> frozenset[str]:
+            return frozenset(re.findall(r"[a-z]+\d*", re.sub(r"[-_ ](?=\d)|\band\b", "", text.lower())))
+
+        return {parts(name): name for name in self.labels}[
+            parts(value if isinstance(value, str) else ",".join(value))
+        ]
+
+
 class Flag(ValueType):
     expected = "True or False"
 
@@ -118,7 +153,8 @@ class Flag(ValueType):
         return {True: "Yes", False: "No"}
 
     def clean(self, value: Any) -> bool:
-        return {True: True, False: False}[value]
+        said = value.lower() if isinstance(value, str) else value
+        return {True: True, "yes": True, False: False, "no": False}[said]
 
 
 class Names(ValueType):
@@ -193,6 +229,19 @@ class Numbers(ValueType):
         return ",".join(map(typed, value))
 
 
+class RowNumbers(ValueType):
+    expected = "row numbers from 1, such as 3,7,12:15"
+
+    def clean(self, value: Any) -> tuple[int, ...]:
+        if isinstance(value, str):
+            value = Numbers().clean(value)
+        row = Whole(1, limits.ROWS.most)
+        return tuple(map(row.clean, value if isinstance(value, Iterable) else [value]))
+
+    def show(self, value: Any) -> str:
+        return ",".join(map(str, value))
+
+
 @dataclass(frozen=True)
 class Option:
     """One setting, from which its form field, its flag and its checks all follow."""
@@ -202,6 +251,7 @@ class Option:
     help: str
     default: Any
     unset: str = ""  # what `None` means, where it does not mean “automatic”
+    section: str = "bounds"  # of the window's form; empty for a setting with a control of its own
 
     def clean(self, value: Any) -> Any:
         if value is None or (isinstance(value, str) and not value):
@@ -215,8 +265,10 @@ class Option:
             raise InputError(f"{self.label} must be {self.kind.expected}, not “{value!s:.60}”.") from None
 
 
-def option(default: Any, label: str, kind: ValueType, help: str, unset: str = "") -> Any:
-    return field(default=default, metadata={"option": Option(label, kind, help, default, unset)})
+def option(
+    default: Any, label: str, kind: ValueType, help: str, unset: str = "", *, section: str = "bounds"
+) -> Any:
+    return field(default=default, metadata={"option": Option(label, kind, help, default, unset, section)})
 
 
 def options(record: Any) -> dict[str, Option]:

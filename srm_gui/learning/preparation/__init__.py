@@ -1,0 +1,1 @@
+"""What is done to a training set before any family sees it, and the same way to every row that is predicted."""

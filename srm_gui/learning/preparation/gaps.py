@@ -1,0 +1,33 @@
+"""Missing inputs. That a value was missing is a column of its own, which the encoding adds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from srm_gui.arrays import Floats
+from srm_gui.learning.preparation.step import Step
+from srm_gui.learning.sample import Sample
+from srm_gui.stored import stored
+
+
+@stored("fill-gaps")
+@dataclass(frozen=True, eq=False)
+class FillGaps(Step):
+    """A number becomes the training set's median, and a category the shares of its levels."""
+
+    values: Floats | None = None
+
+    learns = True
+
+    def fit(self, sample: Sample) -> "FillGaps":
+        ordered = np.sort(sample.x, axis=0)  # gaps go last
+        present = np.maximum(sample.rows - np.isnan(ordered).sum(axis=0), 1)
+        middle = np.take_along_axis(ordered, np.array([(present - 1) // 2, present // 2]), axis=0).mean(axis=0)
+        middle[sample.indicator] = np.nansum(ordered[:, sample.indicator], axis=0) / present[sample.indicator]
+        # A column without any value becomes a constant, and one that has a logarithm.
+        return FillGaps(np.nan_to_num(middle, nan=1.0))
+
+    def inputs(self, x: Floats) -> Floats:
+        assert self.values is not None
+        missing = np.isnan(x)
+        return np.where(missing, self.values, x) if missing.any() else x
