@@ -78,6 +78,7 @@ class Family(ABC):
     knob: str  # what a size is
     phrase: str  # a size in a sentence
     singular = ""  # and size 1, where that reads differently
+    in_sentence = ""  # the family with a phrase, after “Use”: “a polynomial of {}”
     capacity: str  # what h is
     heuristic_capacity = False
     least_size = 0
@@ -113,6 +114,10 @@ class Family(ABC):
         if size == "0" and self.whole_sizes:
             return "no input at all"
         return self.singular if size == "1" and self.singular else self.phrase.format(size)
+
+    def describe(self, size: str) -> str:
+        """The model of one size, in words that can follow “Use”."""
+        return (self.in_sentence or self.label.lower() + " with {}").format(self.say(size))
 
     def structure(self, sizes: Sequence[float] | None, sample: Sample, train_rows: int) -> Floats:
         """Checked sizes, from simple to complex."""

@@ -10,19 +10,12 @@ import numpy as np
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.files.spreadsheets import Cell
+from srm_gui.report import numbers
+from srm_gui.report.numbers import percent as percent
 from srm_gui.study.project import Caption
 from srm_gui.study.setup.options import Checked, Whole, option
 
-
-def percent(share: float) -> str:
-    """A probability, never rounded to a certainty."""
-    if share >= 0.995:
-        return ">99%"
-    return "<0.1%" if share < 0.0005 else f"{share:.1%}" if share < 0.095 else f"{share:.0%}"
-
-
-def excess(share: float) -> str:
-    return f"{share:.1%}" if share < 0.095 else f"{share:.0%}" if share < 10 else ">1000%"
+_FORMS = {"chance": numbers.chance, "excess": numbers.share, "measured": numbers.measured}
 
 
 @dataclass(frozen=True)
@@ -31,17 +24,18 @@ class Field:
 
     name: str
     tip: str = ""
-    form: str = ".4g"  # a format, or "chance" or "excess"
+    form: str = ".4g"  # significant digits, another format, or a key of _FORMS
 
     def show(self, cell: Cell) -> str:
         if isinstance(cell, str):
             return cell
         if cell is None or not math.isfinite(cell):
             return "–"
-        if self.form == "chance":
-            shown = 0.0005 <= cell < 0.9995 or cell > 1 - 1e-12
-            return f"{cell:.1%}" if shown else "<0.1%" if cell < 0.5 else ">99.9%"
-        return excess(cell) if self.form == "excess" else format(cell, self.form).replace("-", "−")
+        if self.form in _FORMS:
+            return _FORMS[self.form](cell)
+        if self.form.endswith("g"):
+            return numbers.number(cell, int(self.form.strip("#.g")))
+        return format(cell, self.form).replace("-", "−")
 
 
 SheetColumn = tuple[Field, Sequence[Cell] | Floats | None]

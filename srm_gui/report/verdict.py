@@ -6,7 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
-from srm_gui.report.content import excess, percent
+from srm_gui.report.numbers import percent
+from srm_gui.report.numbers import share as excess
 from srm_gui.study.analysis.problem import listing
 from srm_gui.study.data.encoding import DAY
 from srm_gui.study.extension import extended_sizes

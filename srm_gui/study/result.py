@@ -134,7 +134,7 @@ class Result:
 
     @property
     def notes(self) -> list[str]:
-        return [*self.fit.data_notes, *self.fit.method_notes, *self.conclusions.notes]
+        return [*self.fit.warnings, *self.fit.data_notes, *self.fit.method_notes, *self.conclusions.notes]
 
     @property
     def p_best(self) -> dict[str, Floats | None]:

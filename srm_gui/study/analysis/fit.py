@@ -14,6 +14,7 @@ from srm_gui.learning.linear.penalised import PenalisedFamily
 from srm_gui.learning.loss import LOSSES, Loss
 from srm_gui.learning.preparation.gaps import FillGaps
 from srm_gui.learning.preparation.step import prepare_sample
+from srm_gui.learning.sample import Sample
 from srm_gui.learning.walk import Walk, walk
 from srm_gui.stored import stored
 from srm_gui.study.analysis.choices import Choices, settle
@@ -52,7 +53,7 @@ class Fit:
     true_risk: Floats | None
     calibration: Calibration | None
     rounding: float  # risks closer than this are equal
-    data_notes: tuple[str, ...]  # what was left out, or looks wrong
+    data_notes: tuple[str, ...]  # what was left out
     method_notes: tuple[str, ...]
     held_out: HeldOut | None = None  # projects of format 1 have none, and no baseline
     baseline_risks: Floats | None = None  # of the mean, or of the classes' shares, in each fold
@@ -63,6 +64,7 @@ class Fit:
     design: str = ""
     scheme_reason: str = ""
     target_guessed: bool = False
+    warnings: tuple[str, ...] = ()  # what may make the answer wrong
 
     @property
     def rows(self) -> int:
@@ -104,6 +106,22 @@ class Fit:
         chosen = np.flatnonzero(self.used)[rows]
         columns = (self.table[variable.name] for variable in self.models.encoding.inputs)
         return self.models.encoding.read([replace(column, values=column.values[chosen]) for column in columns])
+
+    def sample(self, rows: Indices | slice = slice(None)) -> Sample:
+        """Some of the used rows as they were fitted, before any step of preparation."""
+        encoding = self.models.encoding
+        return Sample(
+            x=encoding.matrix(self.inputs(rows)),
+            y=self.targets[rows],
+            classes=len(self.models.target.levels),
+            source=encoding.source,
+            indicator=encoding.indicator,
+            unit_cube=isinstance(self.source, Simulation),
+            seed=self.settings.seed,
+            weights=None if self.weights is None else self.weights[rows],
+            intercept=self.settings.intercept,
+            wavelengths=None if self.wavelengths is None else self.wavelengths[encoding.source],
+        )
 
 
 def prepare(source: DataSource, settings: Settings) -> tuple[Problem, Validation]:
@@ -220,8 +238,9 @@ def fit_problem(source: DataSource, problem: Problem, validation: Validation, pr
         true_risk=true_risk,
         calibration=calibration,
         rounding=float(np.max(rounding)),
-        data_notes=(*problem.table.notes, *problem.notes, *_outlier(problem, walked)),
-        method_notes=(*validation.notes, *walked.notes, *failures),
+        data_notes=(*problem.table.notes, *problem.notes),
+        method_notes=(*validation.notes, *walked.notes),
+        warnings=(*_outlier(problem, walked), *failures),
         held_out=walked.held_out,
         baseline_risks=walked.baseline_risks,
         weights=problem.sample.weights,
