@@ -1,8 +1,10 @@
 """The families of models. A new one is a file here and a line in this list."""
 
+from srm_gui.learning.families.boosting import Boosting
 from srm_gui.learning.families.columns import LeadingColumns
 from srm_gui.learning.families.cosine import Cosine
 from srm_gui.learning.families.exponentials import Exponentials
+from srm_gui.learning.families.gp import GaussianProcess
 from srm_gui.learning.families.knn import NearestNeighbours
 from srm_gui.learning.families.lasso import Lasso
 from srm_gui.learning.families.pcr import PrincipalComponents
@@ -31,6 +33,8 @@ FAMILIES: dict[str, Family] = {
         Lasso(),
         NearestNeighbours(),
         Tree(),
+        GaussianProcess(),
+        Boosting(),
         Sigmoid(),
         Exponentials(),
     )

@@ -1,0 +1,121 @@
+"""Learn a kernel's lengths and variances from the marginal likelihood of blocks of rows.
+
+The targets' covariance is K = 1 + a·Matérn + b·(additive terms)(additive terms)ᵀ + s/weights. The parameters are
+the logarithms of each input's relevance (its inverse length), of a, of b and of s. Each step is Newton's, with the
+average information ½ (∂K·α)ᵀ K⁻¹ (∂K·α), α = K⁻¹y, for the Hessian (Gilmour, Thompson and Cullis, 1995). That
+costs little more than the gradient, and a few steps suffice.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from srm_gui.arrays import Floats, Indices
+from srm_gui.learning.kernel.space import matern
+from srm_gui.learning.linear import triangular
+from srm_gui.work import check_cancelled
+
+STEPS = 6  # further ones mostly fit the noise
+LONGEST_STEP = 1.5
+LEAST_NOISE = 1e-8  # of a; it keeps K positive definite
+
+
+class Block(NamedTuple):
+    coordinates: Floats
+    additive: Floats  # rows × rows: the products of the additive terms
+    targets: Floats  # rows × outputs, standardised
+    weights: Floats
+
+
+class Kernel(NamedTuple):
+    relevance: Floats  # of each column
+    smooth: float  # a
+    additive: float  # b
+    noise: float  # s
+    freedom: float  # the degrees of freedom that the blocks use, together
+
+
+class Point(NamedTuple):
+    """The negative log posterior at some parameters."""
+
+    parameters: Floats
+    value: float
+    gradient: Floats
+    information: Floats
+    freedom: float
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    blocks: Sequence[Block]
+    owner: Indices  # for each column, which relevance it has
+    mean: Floats  # of the normal prior
+    precision: Floats
+
+    @classmethod
+    def of(cls, blocks: Sequence[Block], owner: Indices, *, classes: bool) -> "Posterior":
+        """The prior pulls the relevances together; more so for labels, which say less than numbers do."""
+        count = owner.max() + 1
+        inputs = len(owner) if count == 1 else count  # one length may serve many columns
+        level, level_deviation, deviation = (-0.85, 0.5, 0.55) if classes else (0.0, 1.5, 0.9)
+        precision = np.diag(np.append(np.full(count, deviation), [2, 2, 2]) ** -2.0)
+        precision[:count, :count] += (count * level_deviation) ** -2 - deviation**-2 / count
+        mean = np.append(np.full(count, level - np.log(inputs) / 2), [0, -1 - np.log(inputs), -1])
+        return cls(blocks, owner, mean, precision)
+
+    def at(self, parameters: Floats) -> Point:
+        gradient, information = self.precision @ (parameters - self.mean), self.precision.copy()
+        value, freedom = gradient @ (parameters - self.mean) / 2, 0.0
+        relevance, (a, b, s) = np.exp(parameters[self.owner]), np.exp(parameters[-3:])
+        pooling = np.eye(len(parameters) - 3)[self.owner]
+        for coordinates, additive, targets, weights in self.blocks:
+            check_cancelled()
+            z, noise = coordinates * relevance, s / weights
+            smooth, decay = matern(z, z)
+            covariance = a * smooth + b * additive + 1
+            covariance.flat[:: len(z) + 1] += noise + LEAST_NOISE * (a + b)
+            factor = np.linalg.cholesky(covariance)
+            root = triangular.invert(factor.T)
+            inverse = np.dot(root, root.T)
+            alphas = np.dot(inverse, targets)
+            value += targets.shape[1] * np.log(factor.diagonal()).sum() + np.vdot(alphas, targets) / 2
+            freedom += len(z) - inverse.diagonal() @ noise
+
+            # The gradient is ½ Σ surplus·∂K, and a column's ∂K is −a·decay·(the squared differences of its z).
+            surplus = targets.shape[1] * inverse - np.dot(alphas, alphas.T)
+            by_variance = a * np.vdot(surplus, smooth), b * np.vdot(surplus, additive), surplus.diagonal() @ noise
+            gradient[-3:] += np.array(by_variance) / 2
+            surplus *= decay
+            gradient[:-3] += a * ((np.dot(surplus, z) * z).sum(axis=0) - surplus.sum(axis=1) @ z**2) @ pooling
+            for alpha in alphas.T:
+                squares = z**2 * np.dot(decay, alpha)[:, None] + np.dot(decay, z**2 * alpha[:, None])
+                by_relevance = a * np.dot(2 * z * np.dot(decay, z * alpha[:, None]) - squares, pooling)
+                moved = np.column_stack([by_relevance, a * (smooth @ alpha), b * (additive @ alpha), noise * alpha])
+                information += np.dot(moved.T, np.dot(inverse, moved)) / 2
+        return Point(parameters, float(value), gradient, information, float(freedom))
+
+    def start(self) -> Point:
+        """At the prior's mean. A curve in one or two inputs may have fine detail, so shorter lengths are tried."""
+        point = self.at(self.mean)
+        for _ in range(3 if len(self.owner) <= 2 else 0):
+            shorter = self.at(point.parameters + np.append(np.full(len(self.mean) - 3, 1.4), np.zeros(3)))
+            if shorter.value >= point.value:
+                break
+            point = shorter
+        return point
+
+    def learn(self) -> Kernel:
+        point, damping = self.start(), 1.0
+        for _ in range(STEPS):
+            step = np.linalg.solve(point.information + damping * np.eye(len(self.mean)), point.gradient)
+            if step @ point.gradient < 0.1:
+                break
+            trial = self.at(point.parameters - step / max(1, np.abs(step).max() / LONGEST_STEP))
+            if trial.value < point.value:
+                point, damping = trial, damping / 3
+            else:
+                damping = 4 * damping + 1
+        a, b, s = np.exp(point.parameters[-3:])
+        return Kernel(np.exp(point.parameters[self.owner]), a, b, s, point.freedom)
