@@ -1,0 +1,73 @@
+"""The highest and the lowest response within the region that a designed experiment covers.
+
+The region is the convex hull of the runs. The corners of a box around a central composite design lie outside it,
+and a mixture's runs fill no box at all.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from srm_gui.arrays import Floats
+from srm_gui.study.laboratory.regression import Regression
+
+MOST_RUNS = 300
+MOST_SETTINGS = 16  # combinations of the categories that are searched
+
+
+class Optimum(NamedTuple):
+    x: Floats  # one row of the model's columns
+    value: float
+    interval: tuple[float, float] | None  # 95%, for the mean response there
+    stationary: bool  # a true peak or trough; else it lies on the region's edge, and the response goes on
+
+
+def optima(regression: Regression) -> tuple[Optimum, Optimum] | None:
+    """The maximum and the minimum. None for a flat model, or for more runs than a design has."""
+    runs = np.unique(regression.x, axis=0)
+    if len(runs) > MOST_RUNS or np.isnan(runs).any() or np.ptp(regression.fitted) <= 1e-9 * np.ptp(regression.y):
+        return None
+    return _search(regression, runs, 1), _search(regression, runs, -1)
+
+
+def _search(regression: Regression, runs: Floats, sign: int) -> Optimum:
+    """Every point of the hull is a mixture of the runs, so the search is over the shares of that mixture."""
+    from scipy.optimize import minimize
+
+    indicator = regression.fit.models.encoding.indicator
+    steps = np.diag(1e-5 * np.ptp(runs, axis=0))[~indicator]
+    unit = sign * np.ptp(regression.fitted)
+    # The runs in units of those steps: differences of the model then give its gradient by the shares.
+    reduced = (runs - runs.mean(axis=0))[:, ~indicator] / np.where(steps.any(axis=1), steps.sum(axis=1), 1)
+
+    def point(shares: Floats, setting: Floats) -> Floats:
+        x = shares @ runs
+        x[..., indicator] = setting
+        return np.asarray(x)
+
+    def loss(shares: Floats, setting: Floats) -> tuple[float, Floats]:
+        x = point(shares, setting)
+        values = regression.values(np.vstack([x, x + steps, x - steps])) / -unit
+        return values[0], reduced @ np.subtract(*values[1:].reshape(2, -1)) / 2
+
+    starts = np.vstack([np.eye(len(runs)), np.random.default_rng(0).dirichlet(np.full(len(runs), 1 / len(runs)), 500)])
+    whole = {"type": "eq", "fun": lambda shares: shares.sum() - 1, "jac": np.ones_like}
+    found = []
+    for setting in np.unique(runs[:, indicator], axis=0)[:MOST_SETTINGS] if indicator.any() else [np.empty(0)]:
+        for start in starts[np.argsort(regression.values(point(starts, setting)) / -unit)[:3]]:
+            solved = minimize(
+                loss,
+                start,
+                args=(setting,),
+                jac=True,
+                method="SLSQP",
+                bounds=[(0, 1)] * len(runs),
+                constraints=whole,
+                options={"ftol": 1e-13},
+            )
+            shares = solved.x.clip(0) / solved.x.clip(0).sum()
+            found.append((*loss(shares, setting), point(shares, setting)))
+    _, gradient, x = min(found, key=lambda own: own[0])
+    bands = regression.bands(x[None])
+    interval = bands.confidence and (float(bands.confidence[0][0]), float(bands.confidence[1][0]))
+    return Optimum(x, float(bands.fitted[0]), interval, stationary=bool(np.ptp(gradient) < 1e-3))

@@ -1,0 +1,117 @@
+"""A table of measured signals, as an analyst lays it out, and the amounts in its samples."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import scipy
+
+from srm_gui.arrays import Floats, Indices
+from srm_gui.errors import InputError
+from srm_gui.study.analysis.fit import Fit
+from srm_gui.study.data.table import Column, Table
+from srm_gui.study.laboratory.inverse import Amounts, inverse, invertible
+from srm_gui.study.laboratory.regression import Regression
+
+# Only a column that says so makes replicates: to average two samples would be a silent error.
+SAMPLE = re.compile(
+    r"(sample|specimen|unknown|probe|muestra|échantillon|próbka)s?[ _.-]*(name|id|no|nr|number|code|#)?\.?|name|id",
+    re.IGNORECASE,
+)
+DILUTION = re.compile(r"dil|verdünn|^df$", re.IGNORECASE)
+DISAGREE = "the replicates differ more than those of the standards"
+DISAGREE_CHANCE = 0.001
+
+
+def holds_unknowns(fit: Fit, table: Table) -> bool:
+    """Whether a table of new rows has signals to read amounts off, rather than inputs to predict for."""
+    if not invertible(fit):
+        return False
+    given = _named(table, fit.models.encoding.inputs[0].name)
+    return given is None or given.missing == table.rows
+
+
+def unknowns_among_standards(fit: Fit) -> Table | None:
+    """The rows of the fitted table that have a signal but no amount, if there are any."""
+    if not invertible(fit) or fit.design != "standards":
+        return None
+    table, amount, signal = fit.table, fit.models.encoding.inputs[0].name, fit.models.target.name
+    rows = np.isnan(table[amount].values) & ~np.isnan(table[signal].values)
+    kept = [column for column in table.columns if column.name != amount]
+    return Table(table.name, tuple(replace(c, values=c.values[rows]) for c in kept)) if rows.any() else None
+
+
+def read_unknowns(fit: Fit, index: int, table: Table, level: float = 0.95) -> Table:
+    """One row for each sample, with its `estimate`, `low`, `high` and `note`.
+
+    Replicates stand side by side, or in rows that have the same sample name and dilution.
+    """
+    target = fit.models.target
+    columns = _signal_columns(fit, table)
+    signals = np.column_stack([target.read(column) for column in columns])
+    keys = [column for column in table.columns if SAMPLE.fullmatch(column.name.strip()) and column not in columns]
+    if keys:
+        keys += [column for column in table.columns if DILUTION.search(column.name)]
+    sample, firsts = _samples(keys, table.rows)
+    present = ~np.isnan(signals)
+    counts = np.bincount(sample, present.sum(axis=1))
+    means = np.bincount(sample, np.nansum(signals, axis=1)) / np.where(counts, counts, np.nan)
+    amounts = inverse(fit, index, means, level, np.maximum(counts, 1))
+    kept = [replace(c, values=c.values[firsts]) for c in (table.columns if len(firsts) == table.rows else keys)]
+    if counts.max() > 1:
+        squares = np.bincount(sample, np.nansum((signals - means[sample, None]) ** 2, axis=1))
+        for row in _disagreeing(Regression(fit, index), amounts, squares, counts):
+            amounts.notes[row] = "; ".join(filter(None, [amounts.notes[row], DISAGREE]))
+        kept += [Column(f"mean {target.name}", "number", means), Column("replicates", "number", counts)]
+    labels = tuple(dict.fromkeys(filter(None, amounts.notes)))
+    codes = {label: float(at) for at, label in enumerate(labels)}
+    added = [Column(name, "number", getattr(amounts, name)) for name in ("estimate", "low", "high")]
+    added.append(Column("note", "text", np.array([codes.get(note, np.nan) for note in amounts.notes]), labels))
+    taken = {column.name for column in added}
+    kept = [replace(c, name=f"{c.name} (given)") if c.name in taken else c for c in kept]
+    return Table(table.name, (*kept, *added))
+
+
+def _named(table: Table, name: str) -> Column | None:
+    return next((c for c in table.columns if c.name.strip().casefold() == name.strip().casefold()), None)
+
+
+def _signal_columns(fit: Fit, table: Table) -> list[Column]:
+    """The target's column; or its replicates, such as “Area 1” and “Area 2”; or the only column of numbers."""
+    target = fit.models.target.name
+    if column := _named(table, target):
+        return [column]
+    numbers = [
+        column
+        for column in table.columns
+        if column.kind == "number" and not SAMPLE.fullmatch(column.name.strip()) and not DILUTION.search(column.name)
+    ]
+    numbers = [column for column in numbers if column.name != fit.models.encoding.inputs[0].name]
+    stems = {re.sub(r"[\W_]*\d+\W*$", "", column.name).casefold() for column in numbers}
+    if len(numbers) == 1 or (len(stems) == 1 and stems != {"column"}):
+        return numbers
+    replicate = re.compile(re.escape(target) + r"[\W_]*\d+\W*", re.IGNORECASE)
+    if found := [column for column in numbers if replicate.fullmatch(column.name)]:
+        return found
+    raise InputError(f"The table of unknowns needs a column of signals. Name it “{target}”.")
+
+
+def _samples(keys: list[Column], rows: int) -> tuple[Indices, Indices]:
+    """Each row's sample, numbered as they first appear, and each sample's first row. A row with no name is alone."""
+    if not keys:
+        return np.arange(rows), np.arange(rows)
+    values = np.column_stack([np.nan_to_num(column.values, nan=-np.inf) for column in keys])
+    alone = np.where(np.isnan(keys[0].values), np.arange(rows), -1)
+    _, firsts, sample = np.unique(np.column_stack([values, alone]), axis=0, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[sample.ravel()], np.sort(firsts)
+
+
+def _disagreeing(regression: Regression, amounts: Amounts, squares: Floats, counts: Floats) -> Indices:
+    rows = np.flatnonzero((counts > 1) & ~np.isnan(amounts.estimate))
+    x = amounts.estimate[rows, None]
+    values = regression.values(x)
+    variances = regression.variances(x, values)[1]
+    if regression.transformed:
+        variances = variances * regression.to_signals(values) ** 2
+    critical = scipy.special.fdtri(counts[rows] - 1, regression.freedom, 1 - DISAGREE_CHANCE)
+    return np.asarray(rows[squares[rows] / (counts[rows] - 1) > critical * variances])
