@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import scipy
@@ -12,7 +11,7 @@ from srm_gui.arrays import Floats
 from srm_gui.learning.linear.basis import LinearPath
 from srm_gui.learning.linear.nested import NestedFamily
 from srm_gui.learning.nonlinear.curves import Curve, CurvePath
-from srm_gui.learning.preparation.step import prepare_inputs, prepare_sample, restore_outputs
+from srm_gui.learning.preparation.step import prepare_inputs, restore_outputs
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.laboratory.noise import Noise, noise_of
 from srm_gui.work import blocks
@@ -40,10 +39,11 @@ class Regression:
     index: int
 
     def __post_init__(self) -> None:
-        sample = self.fit.sample()
-        self.steps, self.path = self.fit.models.steps, self.fit.models.path
-        self.x, self.signals, self.y = sample.x, sample.y, self.to_fitted_scale(sample.y)
-        self.weights = np.ones(sample.rows) if sample.weights is None else sample.weights / sample.weights.mean()
+        fit = self.fit
+        self.steps, self.path = fit.models.steps, fit.models.path
+        self.x, self.signals = fit.models.encoding.matrix(fit.inputs()), fit.targets
+        self.y = self.to_fitted_scale(self.signals)
+        self.weights = np.ones(len(self.y)) if fit.weights is None else fit.weights
         self.fitted = self.values(self.x)
         self.residuals = self.y - self.fitted
 

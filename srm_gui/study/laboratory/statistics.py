@@ -33,11 +33,8 @@ def estimates(regression: Regression, level: float = 0.95) -> list[Estimate]:
     if formula is None or not regression.classical:
         return []
     assert isinstance(regression.path, LinearPath)
-    names = regression.fit.models.encoding.names
-    for step in regression.steps:
-        names = step.names(names)
     # A formula is linear in the coefficients, so it carries their covariance's root over to the user's units.
-    carried = regression.path.basis.formula(regression.covariance_root, names)
+    carried = regression.path.basis.formula(regression.covariance_root, regression.fit.models.names)
     errors = dict(zip(carried.terms, np.linalg.norm(carried.values, axis=1), strict=True))
     found = []
     for term, value in zip(formula.terms, formula.values[:, 0].tolist(), strict=True):
@@ -71,7 +68,9 @@ def _sensitivities(curve: Curve) -> Floats:
     steps = 1e-6 * np.where(sizes > 0, sizes, 1)
 
     def moved(shift: Floats) -> Floats:
-        return np.array([found.value for found in curve.with_coefficients(curve.coefficients + shift).parameters()])
+        return np.array(
+            [found.value for found in curve.with_coefficients(curve.coefficients + shift).parameters()]
+        )
 
     return np.column_stack([moved(shift) - moved(-shift) for shift in np.diag(steps)]) / (2 * steps)
 

@@ -23,14 +23,6 @@ DISAGREE = "the replicates differ more than those of the standards"
 DISAGREE_CHANCE = 0.001
 
 
-def holds_unknowns(fit: Fit, table: Table) -> bool:
-    """Whether a table of new rows has signals to read amounts off, rather than inputs to predict for."""
-    if not invertible(fit):
-        return False
-    given = _named(table, fit.models.encoding.inputs[0].name)
-    return given is None or given.missing == table.rows
-
-
 def unknowns_among_standards(fit: Fit) -> Table | None:
     """The rows of the fitted table that have a signal but no amount, if there are any."""
     if not invertible(fit) or fit.design != "standards":
@@ -84,7 +76,9 @@ def _signal_columns(fit: Fit, table: Table) -> list[Column]:
     numbers = [
         column
         for column in table.columns
-        if column.kind == "number" and not SAMPLE.fullmatch(column.name.strip()) and not DILUTION.search(column.name)
+        if column.kind == "number"
+        and not SAMPLE.fullmatch(column.name.strip())
+        and not DILUTION.search(column.name)
     ]
     numbers = [column for column in numbers if column.name != fit.models.encoding.inputs[0].name]
     stems = {re.sub(r"[\W_]*\d+\W*$", "", column.name).casefold() for column in numbers}

@@ -1,0 +1,118 @@
+"""A curve of one input with its bands, its unknowns, and how its standards read back."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from srm_gui.arrays import Floats
+from srm_gui.report.content import Axis, Figure, Panel, Series
+from srm_gui.study.analysis.fit import Fit
+from srm_gui.study.data.table import Table
+from srm_gui.study.laboratory.inverse import Inversion
+from srm_gui.study.laboratory.jobs import job_of
+from srm_gui.study.laboratory.regression import Regression, regression_of
+
+MOST_POINTS = 2_000
+TITLES = {"Calibration": "Calibration curve", "Assay": "Standard curve", "Kinetics": "Time course"}
+
+
+def spans_decades(values: Floats) -> bool:
+    """Whether they crowd at the low end of a linear axis, as a dilution series does."""
+    levels = np.unique(values[values > 0])
+    if values.min() < 0 or len(levels) < 4:
+        return False
+    return bool(levels[-1] >= 50 * levels[0] and np.median(levels) < 0.15 * levels[-1])
+
+
+def band_series(regression: Regression, grid: Floats) -> list[Series]:
+    """To be drawn under the curve. `grid` is of the model's one column."""
+    bands = regression.bands(grid[:, None])
+    low, high = bands.prediction
+    series = [Series("band", grid, low, "95% prediction band", "muted", y2=high)]
+    if bands.confidence:
+        series.append(Series("band", grid, bands.confidence[0], "95% confidence band", 0, y2=bands.confidence[1]))
+    return series
+
+
+def curve_panel(regression: Regression) -> Panel:
+    """The rows, the model and its bands, on logarithmic axes where the values span decades."""
+    models, x, y = regression.fit.models, regression.x[:, 0], regression.signals
+    job, log_x = job_of(regression.fit), spans_decades(x)
+    log_x = log_x and job != "Kinetics"
+    places = _places(x, log_x)
+    grid = (np.geomspace if log_x else np.linspace)(places.min(), places.max(), 400)
+    curve = regression.to_signals(regression.values(grid[:, None]))
+    # A straight line stays straight on two logarithmic axes. A sigmoid is known by its shape on one.
+    log_y = log_x and job == "Calibration" and min(y.min(), curve.min()) > 0 and y.max() >= 30 * y.min()
+    bands = band_series(regression, grid)
+    if log_y:
+        limits = (y.min() / 1.6, y.max() * 1.6)
+        bands = [replace(band, y=np.maximum(band.y, limits[0] / 10)) for band in bands]
+    else:  # a model gone wild between the points must not hide them
+        limits = (y.min() - 0.1 * np.ptp(y), y.max() + 0.1 * np.ptp(y))
+    name = "Standards" if job in ("Calibration", "Assay") else "Rows"
+    series = [*bands, Series("line", grid, curve, "Model", 0), *_points(regression, places, y, name)]
+    return Panel(Axis(models.encoding.inputs[0].name, log=log_x), Axis(models.target.name, limits, log_y), series)
+
+
+def _places(x: Floats, log: bool) -> Floats:
+    """A logarithmic axis has no zero, so blanks are drawn a little left of the lowest dose."""
+    return np.where(x == 0, x[x > 0].min() / 5, x) if log else x
+
+
+def _points(regression: Regression, places: Floats, heights: Floats, name: str) -> list[Series]:
+    rows, moved = np.flatnonzero(regression.fit.used), places != regression.x[:, 0]
+    drawn = np.isfinite(heights)
+    if len(rows) > MOST_POINTS:
+        drawn &= np.random.default_rng(0).permutation(len(rows)) < MOST_POINTS
+        name = name and f"{name} ({drawn.sum():,} of {len(rows):,} drawn)"
+    look = Series("points", places, ink="text", symbol="o", size=6 if len(rows) < 500 else 4)
+    groups = [(drawn & ~moved, name, False), (drawn & moved, name and "Zero, drawn at the left end", True)]
+    return [
+        replace(look, x=places[own], y=heights[own], name=label, rows=rows[own], hollow=hollow)
+        for own, label, hollow in groups
+        if own.any()
+    ]
+
+
+def curve_figure(fit: Fit, index: int, solved: Table | None) -> Figure | None:
+    """`solved` is what `read_unknowns` gives."""
+    regression, job = regression_of(fit, index), job_of(fit)
+    if regression is None:
+        return None
+    main = curve_panel(regression)
+    if solved:
+        main = replace(main, series=[*main.series, *_unknowns(regression, solved, main.x.log)])
+    x = regression.x[:, 0]
+    if job in ("Calibration", "Assay") and x.min() >= 0:
+        heights = Inversion(regression).nearest(regression.y, x) / np.where(x > 0, x, np.nan)
+        axis, perfect = Axis("Recovery", form="percent"), 1.0
+    else:
+        heights, axis, perfect = (
+            regression.signals - regression.to_signals(regression.fitted),
+            Axis("Residual"),
+            0.0,
+        )
+    places = _places(x, main.x.log)
+    level = Series("line", np.array([places.min(), places.max()]), np.full(2, perfect), ink="muted", style="dash")
+    below = Panel(main.x, axis, [level, *_points(regression, places, heights, "")], weight=1)
+    return Figure("curve", TITLES.get(job, "Fitted curve"), [main, below], shared_x=True, shape=0.7)
+
+
+def _unknowns(regression: Regression, solved: Table, log: bool) -> list[Series]:
+    estimate, low, high = (solved[name].values for name in ("estimate", "low", "high"))
+    shown = np.flatnonzero(estimate > (0 if log else -np.inf))[:MOST_POINTS]
+    if not len(shown):
+        return []
+    signals = regression.to_signals(regression.values(estimate[shown, None]))
+    places = _places(regression.x[:, 0], log)
+    ends = np.clip(
+        [low[shown], high[shown]],
+        min(places.min(), estimate[shown].min()),
+        max(places.max(), estimate[shown].max()),
+    )
+    bars = np.vstack([ends, np.full(len(shown), np.nan)]).T.ravel()
+    return [
+        Series("line", bars, np.repeat(signals, 3), ink=1),
+        Series("points", estimate[shown], signals, "Unknowns", 1, symbol="d", size=9),
+    ]

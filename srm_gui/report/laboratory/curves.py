@@ -1,0 +1,170 @@
+"""The sentences and sheets of a fitted curve: parameters, fit statistics, recoveries and limits."""
+
+import numpy as np
+
+from srm_gui.report.content import Field, Sheet, SheetColumns
+from srm_gui.report.laboratory.words import WEIGHTINGS, interval, number, p_value
+from srm_gui.study.laboratory import statistics
+from srm_gui.study.laboratory.inverse import Recoveries, recoveries
+from srm_gui.study.laboratory.jobs import Job
+from srm_gui.study.laboratory.regression import Regression
+from srm_gui.study.laboratory.statistics import Estimate
+from srm_gui.wording import capitalised, listing
+
+STANDARDS = ("Calibration", "Assay")
+MOST_LEVELS = 60
+SIGNIFICANT = 0.05
+
+
+def summary(regression: Regression, job: Job) -> list[str]:
+    lines = [_key_parameters(regression, job)]
+    if job in STANDARDS:
+        lines.append(_standards(regression))
+    return [line for line in lines if line]
+
+
+def _key_parameters(regression: Regression, job: Job) -> str:
+    """What the curve was fitted for. A saturating calibration may be an exponential, but it has no half-life."""
+    wanted = ("EC50", "Midpoint") if job in STANDARDS else ("EC50", "Midpoint", "Half-life", "Doubling time")
+    found = statistics.estimates(regression) if regression.curve else []
+    phrases = [_phrase(regression, estimate) for estimate in found if estimate.name.startswith(wanted)]
+    return f"{capitalised('; '.join(phrases))}." if phrases else ""
+
+
+def _phrase(regression: Regression, estimate: Estimate) -> str:
+    dose = estimate.name in ("EC50", "Midpoint")
+    name = estimate.name if estimate.name == "EC50" else estimate.name.lower()
+    if not regression.classical:
+        return f"{name} {number(estimate.value, 3)}"
+    if np.isnan(estimate.error):
+        return f"{name} is not determined by these data"
+    text = f"{name} {number(estimate.value, 3)} (95%: {interval(estimate.low, estimate.high)})"
+    if dose and not regression.x.min() <= estimate.value <= regression.x.max():
+        text += ", which lies outside the measured range"
+    return text
+
+
+def _standards(regression: Regression) -> str:
+    found, phrases = recoveries(regression), []
+    recovery = found.recovery[found.nominal > 0]
+    if not np.isnan(recovery).all():
+        phrases.append(f"the standards read back at {np.nanmin(recovery):.0%} to {np.nanmax(recovery):.0%}")
+        if missed := np.isnan(recovery).sum():
+            phrases[0] += f", but for {missed} off the curve"
+    if limits := statistics.detection_limits(regression):
+        phrases.append(f"LOD {number(limits.detection, 2)}, LOQ {number(limits.quantification, 2)}")
+    test = statistics.lack_of_fit(regression)
+    if test and test.p_value < SIGNIFICANT:
+        phrases.append(f"there is lack of fit (p {_equals(test.p_value)})")
+    return f"{capitalised('; '.join(phrases))}.".replace("-", "−") if phrases else ""
+
+
+def _equals(chance: float) -> str:
+    text = p_value(chance)
+    return text.replace("<", "< ") if text.startswith("<") else f"= {text}"
+
+
+def sheets(regression: Regression, job: Job) -> list[Sheet]:
+    found = [parameters(regression), fit_statistics(regression, limits=job in STANDARDS)]
+    if job in STANDARDS and len(np.unique(regression.x)) <= MOST_LEVELS:
+        found.append(_recoveries(regression, recoveries(regression)))
+    return [sheet for sheet in found if sheet]
+
+
+def parameters(regression: Regression) -> Sheet | None:
+    estimates, models = statistics.estimates(regression), regression.fit.models
+    if not estimates:
+        return None
+    names, values, errors, lows, highs, chances = zip(*estimates, strict=True)
+    target = f"ln({models.target.name})" if regression.transformed else models.target.name
+    if regression.curve:
+        note = f"{target} = {regression.curve.equation(models.names[0])}."
+    else:
+        note = f"{target} is the sum of coefficient × term."
+    columns: SheetColumns = [
+        (Field("Parameter" if regression.curve else "Term"), names),
+        (Field("Value" if regression.curve else "Coefficient", form=".6g"), values),
+    ]
+    if not regression.classical:
+        why = (
+            "the rows are not independent" if not regression.independent else "there are too few or too many rows"
+        )
+        return Sheet.of("Parameters", columns, note=f"{note} There are no standard errors, as {why}.")
+    columns += [
+        (Field("Standard error", form=".3g"), errors),
+        (Field("95% low"), lows),
+        (Field("95% high"), highs),
+    ]
+    if not regression.curve:
+        columns.append((Field("p", "Of the test that the coefficient is zero."), list(map(p_value, chances))))
+    note += " Standard errors take this model as given."
+    if loose := [estimate.name for estimate in estimates if np.isnan(estimate.error)]:
+        note += f" The data do not determine {listing(loose)}: do not quote {'it' if len(loose) == 1 else 'them'}."
+    return Sheet.of("Parameters" if regression.curve else "Coefficients", columns, note=note)
+
+
+def fit_statistics(regression: Regression, *, limits: bool = False) -> Sheet:
+    settings, weighted = regression.fit.settings, regression.fit.weights is not None
+    levels = len(np.unique(regression.x, axis=0))
+    rows = [("Rows", f"{len(regression.y):,}", f"At {levels:,} levels" if levels < len(regression.y) else "")]
+    if weighted:
+        assert settings.weights is not None
+        rows.append(("Weights", WEIGHTINGS.get(settings.weights, settings.weights), _noise(regression)))
+    rows.append(("R²", _r_squared(statistics.r_squared(regression)), "Weighted" if weighted else ""))
+    freedom = f"{number(regression.freedom, 3)} degrees of freedom"
+    if not weighted:
+        scale = ", of the logarithms" if regression.transformed else ""
+        rows.append(("Residual SD", number(np.sqrt(regression.squares / regression.freedom)), freedom + scale))
+        rows.append(("Residual sum of squares", number(regression.squares), ""))
+    elif regression.fitted.min() > 0 and not regression.transformed:
+        relative = np.sqrt(np.sum((regression.residuals / regression.fitted) ** 2) / regression.freedom)
+        rows.append(("Relative residual SD", f"{relative:.1%}", freedom))
+    if test := statistics.lack_of_fit(regression):
+        meaning = "The model misses by more than the replicates scatter"
+        if test.p_value >= SIGNIFICANT:
+            meaning = "No sign of lack of fit"
+        statistic = f"F({test.freedom}, {test.pure_freedom}) = {number(test.f, 3)}"
+        rows.append(("Lack of fit", f"p {_equals(test.p_value)}", f"{statistic}. {meaning}"))
+    note = ""
+    if limits and (found := statistics.detection_limits(regression)):
+        rows.append(("Limit of detection", number(found.detection, 3), f"{statistics.DETECTION:g} σ / slope"))
+        rows.append(
+            (
+                "Limit of quantification",
+                number(found.quantification, 3),
+                f"{statistics.QUANTIFICATION:g} σ / slope",
+            )
+        )
+        sigma = "the standard deviation that the fit gives the lowest standard" if weighted else "the residual SD"
+        note = f"The limits follow ICH Q2, with slope {number(found.slope)} and σ = {number(found.deviation)}, {sigma}."
+        if found.quantification < regression.x[regression.x > 0].min():
+            note += " They lie below the lowest standard, so confirm them by measurement."
+    return Sheet("Fit statistics", [Field("Statistic"), Field("Value"), Field("Remark")], rows, note=note)
+
+
+def _noise(regression: Regression) -> str:
+    if regression.noise.proportional:
+        return "Bands and intervals take the noise as a fixed share of the signal, which fits the residuals better"
+    return ""
+
+
+def _r_squared(share: float) -> str:
+    """With digits enough to show how far it falls short of 1."""
+    digits = int(np.clip(2 - np.floor(np.log10(max(1 - share, 1e-8))), 4, 8)) if share > 0.9999 else 4
+    return f"{share:.{digits}f}".replace("-", "−")
+
+
+def _recoveries(regression: Regression, found: Recoveries) -> Sheet:
+    models, replicated = regression.fit.models, found.replicates.max() > 1
+    columns: SheetColumns = [
+        (Field(models.encoding.inputs[0].name), found.nominal),
+        (Field("Replicates", form="d"), found.replicates if replicated else None),
+        (Field(f"Mean {models.target.name}" if replicated else models.target.name), found.signal),
+        (Field("Read back", "The amount that the curve gives for the standard's own signal."), found.found),
+        (Field("Recovery", "The amount read back, over the nominal one.", ".1%"), found.recovery),
+        (Field("CV", "Of the replicates' amounts.", ".1%"), found.variation if replicated else None),
+    ]
+    note = "Each standard is read back off the curve, as an unknown would be."
+    if np.isnan(found.found).any():
+        note += " A dash marks a level with a signal that the curve never reaches."
+    return Sheet.of("Recovery of the standards", columns, note=note)
