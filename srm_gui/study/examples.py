@@ -9,6 +9,7 @@ from srm_gui.study.analysis.fit import DataSource
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.experiments.paper import PAPER_ROWS
+from srm_gui.study.laboratory import simulated
 from srm_gui.study.setup.settings import Settings
 
 
@@ -33,6 +34,11 @@ _PAPER_SOURCE, _PAPER_SETTINGS = PAPER_ROWS[3].conditions()
 
 EXAMPLES = (
     Example("The paper's system (simulated)", lambda: _PAPER_SOURCE, _PAPER_SETTINGS),
+    Example("A calibration with unknowns (simulated)", simulated.calibration),
+    Example("An immunoassay with unknowns (simulated)", simulated.assay),
+    Example("A drug's elimination (simulated)", simulated.elimination),
+    Example("Near-infrared spectra (simulated)", simulated.spectra),
+    Example("A designed experiment (simulated)", simulated.design),
     Example("A noisy sine (simulated)", lambda: Simulation("sine", 60, 0.25)),
     Example("A step (simulated)", lambda: Simulation("step", 200, 0.2), Settings(family="cosine")),
     Example("Two classes (simulated)", lambda: Simulation("classes", 300)),

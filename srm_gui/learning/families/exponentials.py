@@ -87,7 +87,11 @@ class ExponentialSum(Curve):
 
     def written(self, name: str) -> tuple[list[str], Floats]:
         amplitudes, rates = zip(*self._phases(), strict=True)
-        return [f"exp({-rate:.12g} · {shifted(name, self.start)})" for rate in rates], np.array(amplitudes)
+        return [f"exp({-rate:.6g} · {shifted(name, self.start)})" for rate in rates], np.array(amplitudes)
+
+    def cell_terms(self) -> list[str]:
+        since = f"({{0}}-{self.start!r})" if self.start else "{0}"
+        return [f"EXP({float(-rate)!r}*{since})" for _, rate in self._phases()]
 
 
 class Exponentials(CurveFamily):
@@ -97,6 +101,7 @@ class Exponentials(CurveFamily):
     knob = "number of terms"
     phrase = "{} exponential terms"
     singular = "1 exponential term"
+    in_sentence = "{}"
     least_size = 1
 
     def largest_size(self, sample: Sample, train_rows: int) -> tuple[float, str]:

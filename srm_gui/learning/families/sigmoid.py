@@ -99,11 +99,17 @@ class Logistic(Curve):
     def written(self, name: str) -> tuple[list[str], Floats]:
         centre, slope, asymmetry = self._natural()
         if self.logarithmic:
-            odds = f"({name} / {np.exp(np.clip(centre, -700, 700)):.12g})^({-slope:.12g})"
+            odds = f"({name} / {np.exp(np.clip(centre, -700, 700)):.6g})^({-slope:.6g})"
         else:
-            odds = f"exp({-slope:.12g} · {shifted(name, centre)})"
-        power = f"^{asymmetry:.12g}" if len(self.shape) == 3 else ""
+            odds = f"exp({-slope:.6g} · {shifted(name, centre)})"
+        power = f"^{asymmetry:.6g}" if len(self.shape) == 3 else ""
         return [f"1 / (1 + {odds}){power}"], self.amplitudes[:1]
+
+    def cell_terms(self) -> list[str]:
+        centre, slope, asymmetry = map(float, self._natural())
+        dose = "LN({0})" if self.logarithmic else "{0}"
+        term = f"1/(1+EXP({slope!r}*({centre!r}-{dose})))" + (f"^{asymmetry!r}" if len(self.shape) == 3 else "")
+        return [f"IF({{0}}>0,{term},{int(slope < 0)})" if self.logarithmic else term]
 
 
 def _asymmetry(shape: Floats) -> float:
@@ -120,6 +126,7 @@ class Sigmoid(CurveFamily):
     help = "A logistic curve in ln x: with 3 parameters one plateau is zero, 4 frees it, and 5 adds asymmetry."
     knob = "number of parameters"
     phrase = "{} parameters"
+    in_sentence = "a sigmoid with {}"
     least_size = 3
 
     def largest_size(self, sample: Sample, train_rows: int) -> tuple[float, str]:

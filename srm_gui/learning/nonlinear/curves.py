@@ -60,6 +60,10 @@ class Curve(ABC):
     def written(self, name: str) -> tuple[list[str], Floats]:
         """The terms in the user's units, and their coefficients."""
 
+    @abstractmethod
+    def cell_terms(self) -> list[str]:
+        """The same terms for a spreadsheet, with every digit. {0} stands for the input."""
+
     @property
     def coefficients(self) -> Floats:
         return np.concatenate([self.shape, self.amplitudes])
@@ -105,6 +109,8 @@ class CurvePath(ModelPath):
         if curve is None:
             return None
         terms, values = curve.written(names[0])
+        products = [f"{value!r}*({term})" for value, term in zip(values.tolist(), curve.cell_terms(), strict=True)]
         if curve.constant:
             terms, values = [INTERCEPT, *terms], np.append(curve.amplitudes[-1], values)
-        return Formula("sum", terms, values[:, None])
+            products.insert(0, repr(float(values[0])))
+        return Formula("sum", terms, values[:, None], expressions=("+".join(products),))

@@ -15,7 +15,8 @@ def amounts_sheet(fit: Fit, solved: Table) -> Sheet:
     if len(given) > MOST_GIVEN_COLUMNS:  # the sample's name comes first, and its signal last
         given = [*given[: MOST_GIVEN_COLUMNS // 2], *given[-MOST_GIVEN_COLUMNS // 2 :]]
     columns: SheetColumns = [
-        (Field(capitalised(own.name)), own.values if own.kind == "number" else _texts(own)) for own in given
+        (Field(capitalised(own.name), form="measured"), own.values if own.kind == "number" else _texts(own))
+        for own in given
     ]
     columns += [
         (Field(fit.models.encoding.inputs[0].name, "Read off the curve."), estimate.values),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from srm_gui.report.content import Field, Sheet, SheetColumns
-from srm_gui.report.laboratory.words import WEIGHTINGS, interval, number, p_value
+from srm_gui.report.numbers import number, share, span
 from srm_gui.study.laboratory import statistics
 from srm_gui.study.laboratory.inverse import Recoveries, recoveries
 from srm_gui.study.laboratory.jobs import Job
@@ -14,6 +14,7 @@ from srm_gui.wording import capitalised, listing
 STANDARDS = ("Calibration", "Assay")
 MOST_LEVELS = 60
 SIGNIFICANT = 0.05
+WEIGHTINGS = {"1/x2": "1/x²", "1/y2": "1/y²"}
 
 
 def summary(regression: Regression, job: Job) -> list[str]:
@@ -38,7 +39,7 @@ def _phrase(regression: Regression, estimate: Estimate) -> str:
         return f"{name} {number(estimate.value, 3)}"
     if np.isnan(estimate.error):
         return f"{name} is not determined by these data"
-    text = f"{name} {number(estimate.value, 3)} (95%: {interval(estimate.low, estimate.high)})"
+    text = f"{name} {number(estimate.value, 3)} (95%: {span(estimate.low, estimate.high)})"
     if dose and not regression.x.min() <= estimate.value <= regression.x.max():
         text += ", which lies outside the measured range"
     return text
@@ -48,7 +49,7 @@ def _standards(regression: Regression) -> str:
     found, phrases = recoveries(regression), []
     recovery = found.recovery[found.nominal > 0]
     if not np.isnan(recovery).all():
-        phrases.append(f"the standards read back at {np.nanmin(recovery):.0%} to {np.nanmax(recovery):.0%}")
+        phrases.append(f"the standards read back at {share(np.nanmin(recovery))} to {share(np.nanmax(recovery))}")
         if missed := np.isnan(recovery).sum():
             phrases[0] += f", but for {missed} off the curve"
     if limits := statistics.detection_limits(regression):
@@ -56,11 +57,15 @@ def _standards(regression: Regression) -> str:
     test = statistics.lack_of_fit(regression)
     if test and test.p_value < SIGNIFICANT:
         phrases.append(f"there is lack of fit (p {_equals(test.p_value)})")
-    return f"{capitalised('; '.join(phrases))}.".replace("-", "−") if phrases else ""
+    return f"{capitalised('; '.join(phrases))}." if phrases else ""
+
+
+def _p_value(chance: float) -> str:
+    return "<0.0001" if chance < 1e-4 else number(chance, 2)
 
 
 def _equals(chance: float) -> str:
-    text = p_value(chance)
+    text = _p_value(chance)
     return text.replace("<", "< ") if text.startswith("<") else f"= {text}"
 
 
@@ -96,7 +101,7 @@ def parameters(regression: Regression) -> Sheet | None:
         (Field("95% high"), highs),
     ]
     if not regression.curve:
-        columns.append((Field("p", "Of the test that the coefficient is zero."), list(map(p_value, chances))))
+        columns.append((Field("p", "Of the test that the coefficient is zero."), list(map(_p_value, chances))))
     note += " Standard errors take this model as given."
     if loose := [estimate.name for estimate in estimates if np.isnan(estimate.error)]:
         note += f" The data do not determine {listing(loose)}: do not quote {'it' if len(loose) == 1 else 'them'}."
@@ -118,7 +123,7 @@ def fit_statistics(regression: Regression, *, limits: bool = False) -> Sheet:
         rows.append(("Residual sum of squares", number(regression.squares), ""))
     elif regression.fitted.min() > 0 and not regression.transformed:
         relative = np.sqrt(np.sum((regression.residuals / regression.fitted) ** 2) / regression.freedom)
-        rows.append(("Relative residual SD", f"{relative:.1%}", freedom))
+        rows.append(("Relative residual SD", share(relative), freedom))
     if test := statistics.lack_of_fit(regression):
         meaning = "The model misses by more than the replicates scatter"
         if test.p_value >= SIGNIFICANT:
@@ -136,7 +141,7 @@ def fit_statistics(regression: Regression, *, limits: bool = False) -> Sheet:
             )
         )
         sigma = "the standard deviation that the fit gives the lowest standard" if weighted else "the residual SD"
-        note = f"The limits follow ICH Q2, with slope {number(found.slope)} and σ = {number(found.deviation)}, {sigma}."
+        note = f"As in ICH Q2, with slope {number(found.slope)} and σ = {number(found.deviation)}, {sigma}."
         if found.quantification < regression.x[regression.x > 0].min():
             note += " They lie below the lowest standard, so confirm them by measurement."
     return Sheet("Fit statistics", [Field("Statistic"), Field("Value"), Field("Remark")], rows, note=note)
@@ -148,16 +153,15 @@ def _noise(regression: Regression) -> str:
     return ""
 
 
-def _r_squared(share: float) -> str:
+def _r_squared(value: float) -> str:
     """With digits enough to show how far it falls short of 1."""
-    digits = int(np.clip(2 - np.floor(np.log10(max(1 - share, 1e-8))), 4, 8)) if share > 0.9999 else 4
-    return f"{share:.{digits}f}".replace("-", "−")
+    return number(value, int(np.clip(1 - np.floor(np.log10(max(1 - value, 1e-8))), 4, 8)))
 
 
 def _recoveries(regression: Regression, found: Recoveries) -> Sheet:
     models, replicated = regression.fit.models, found.replicates.max() > 1
     columns: SheetColumns = [
-        (Field(models.encoding.inputs[0].name), found.nominal),
+        (Field(models.encoding.inputs[0].name, form="measured"), found.nominal),
         (Field("Replicates", form="d"), found.replicates if replicated else None),
         (Field(f"Mean {models.target.name}" if replicated else models.target.name), found.signal),
         (Field("Read back", "The amount that the curve gives for the standard's own signal."), found.found),

@@ -7,7 +7,7 @@ import numpy as np
 from srm_gui.arrays import Floats, Indices
 from srm_gui.errors import InputError
 from srm_gui.report.content import SYMBOLS, Axis, Field, Figure, Panel, Series, Sheet, SheetColumns, style_of
-from srm_gui.report.laboratory.words import number
+from srm_gui.report.numbers import number
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.data.table import Table
 from srm_gui.study.laboratory import spectra

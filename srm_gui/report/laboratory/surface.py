@@ -7,7 +7,7 @@ import numpy as np
 from srm_gui.arrays import Floats
 from srm_gui.report.content import Axis, Field, Figure, Panel, Series, Sheet, SheetColumns
 from srm_gui.report.laboratory import curves
-from srm_gui.report.laboratory.words import interval, number
+from srm_gui.report.numbers import number, span
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.laboratory.optimum import Optimum, optima
 from srm_gui.study.laboratory.regression import Regression, regression_of
@@ -41,7 +41,7 @@ def summary(regression: Regression) -> list[str]:
     for name, optimum in _of_interest(regression).items():
         settings = zip(inputs, _settings(regression.fit, optimum.x), strict=True)
         where = listing([f"{v.name} {own if isinstance(own, str) else number(own, 3)}" for v, own in settings])
-        band = f" (95%: {interval(*optimum.interval)})" if optimum.interval else ""
+        band = f" (95%: {span(*optimum.interval)})" if optimum.interval else ""
         edge = "" if optimum.stationary else ", on the edge of the region"
         lines.append(f"{name} {number(optimum.value)}{band} at {where}{edge}.")
     return lines

@@ -39,11 +39,10 @@ class Regression:
     index: int
 
     def __post_init__(self) -> None:
-        fit = self.fit
-        self.steps, self.path = fit.models.steps, fit.models.path
-        self.x, self.signals = fit.models.encoding.matrix(fit.inputs()), fit.targets
-        self.y = self.to_fitted_scale(self.signals)
-        self.weights = np.ones(len(self.y)) if fit.weights is None else fit.weights
+        sample = self.fit.sample()
+        self.steps, self.path = self.fit.models.steps, self.fit.models.path
+        self.x, self.signals, self.y = sample.x, sample.y, self.to_fitted_scale(sample.y)
+        self.weights = np.ones(sample.rows) if sample.weights is None else sample.weights
         self.fitted = self.values(self.x)
         self.residuals = self.y - self.fitted
 

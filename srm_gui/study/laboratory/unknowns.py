@@ -15,7 +15,8 @@ from srm_gui.study.laboratory.regression import Regression
 
 # Only a column that says so makes replicates: to average two samples would be a silent error.
 SAMPLE = re.compile(
-    r"(sample|specimen|unknown|probe|muestra|échantillon|próbka)s?[ _.-]*(name|id|no|nr|number|code|#)?\.?|name|id",
+    r"(sample|specimen|unknown|probe|muestra|échantillon|próbka)s?[ _.-]*(name|id|no|nr|number|code|#)?\.?"
+    r"|name|id",
     re.IGNORECASE,
 )
 DILUTION = re.compile(r"dil|verdünn|^df$", re.IGNORECASE)
@@ -91,7 +92,7 @@ def _signal_columns(fit: Fit, table: Table) -> list[Column]:
 
 
 def _samples(keys: list[Column], rows: int) -> tuple[Indices, Indices]:
-    """Each row's sample, numbered as they first appear, and each sample's first row. A row with no name is alone."""
+    """Each row's sample, numbered as they appear, and each sample's first row. A row with no name is alone."""
     if not keys:
         return np.arange(rows), np.arange(rows)
     values = np.column_stack([np.nan_to_num(column.values, nan=-np.inf) for column in keys])
