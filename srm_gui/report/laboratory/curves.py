@@ -148,9 +148,8 @@ def fit_statistics(regression: Regression, *, limits: bool = False) -> Sheet:
 
 
 def _noise(regression: Regression) -> str:
-    if regression.noise.proportional:
-        return "Bands and intervals take the noise as a fixed share of the signal, which fits the residuals better"
-    return ""
+    signal = {1: "the root of the signal", 2: "the signal"}.get(regression.noise.power)
+    return f"Bands and intervals take the noise to be proportional to {signal}" if signal else ""
 
 
 def _r_squared(value: float) -> str:

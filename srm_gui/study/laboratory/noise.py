@@ -7,15 +7,17 @@ import numpy as np
 
 from srm_gui.arrays import Floats
 
+STRONG_EVIDENCE = 6  # in −2 ln of the likelihood: odds of 20 to 1
+
 
 @dataclass(frozen=True, eq=False)
 class Noise:
-    """Relative variances at the fitted rows. Between them it follows a power law; beyond them it stays level."""
+    """Relative variances at some knots. Between them it follows a power law; beyond them it stays level."""
 
     follows: Literal["input", "signal"]
     knots: Floats  # rising
     variances: Floats
-    proportional: bool = False  # the rows showed a constant relative error, which the weights do not state
+    power: int = 0  # of the signal, where that stands in for the variances that the weights state
 
     @classmethod
     def through(cls, follows: Literal["input", "signal"], places: Floats, variances: Floats) -> "Noise":
@@ -29,21 +31,25 @@ class Noise:
 
 
 def noise_of(x: Floats, y: Floats, fitted: Floats, weights: Floats, rule: str | None) -> Noise:
-    """The variances that the weights state, unless a constant relative error explains the residuals better.
+    """The variances that the weights state; but for 1/x and 1/x², a power of the signal if the residuals allow.
 
-    1/x² is the customary weighting of a calibration, but a detector's noise follows its signal. Where the curve has
-    an intercept or bends the two differ, and intervals by 1/x² would be too narrow at one end.
+    Those are the customary weights of a calibration, yet a detector's noise follows its signal. Where the curve has
+    an intercept or bends the two differ, and intervals by the amount would be too narrow at one end.
     """
     if rule in ("1/y", "1/y2"):
         return Noise.through("signal", y, 1 / weights)
-    if rule in ("1/x", "1/x2") and fitted.min() > 0:
-        squares = (y - fitted) ** 2
-        if _deviance(squares, fitted**2) < _deviance(squares, 1 / weights):
-            ends = np.array([fitted.min(), 2 * fitted.max()])
-            return Noise("signal", ends, ends**2, proportional=True)
-    return Noise.through("input", x[:, 0], 1 / weights)
+    stated = Noise.through("input", x[:, 0], 1 / weights)
+    # A blank whose signal is all but zero still has noise, which no power of that signal would give it.
+    least = fitted[x[:, 0] != 0].min()
+    if rule not in ("1/x", "1/x2") or least <= 0:
+        return stated
+    ends, squares = np.array([least, 2 * fitted.max()]), (y - fitted) ** 2
+    powers = [Noise("signal", ends, (ends / least) ** power, power) for power in (1, 2)]
+    alike = 2 if rule == "1/x2" else 1
 
+    def cost(noise: Noise) -> float:
+        variances = noise(x, fitted)
+        deviance = len(y) * np.log(np.mean(squares / variances) + 1e-300) + np.log(variances).sum()
+        return float(deviance) + (0 if noise.power == alike else STRONG_EVIDENCE)
 
-def _deviance(squares: Floats, variances: Floats) -> float:
-    """−2 ln of the normal likelihood for each row, at the best scale of the variances."""
-    return float(np.log(np.mean(squares / variances) + 1e-300) + np.log(variances).mean())
+    return min([stated, *powers], key=cost)

@@ -138,7 +138,7 @@ class Regression:
 
     @cached_property
     def _row_variances(self) -> Floats:
-        return self.noise(self.x, self.fitted) if self.noise.proportional else 1 / self.weights
+        return self.noise(self.x, self.fitted) if self.noise.power else 1 / self.weights
 
     @cached_property
     def _scale(self) -> float:
