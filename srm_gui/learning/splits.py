@@ -116,21 +116,37 @@ def leave_one_out(rows: int) -> Splits:
     return Splits(rows, rows, np.arange(rows)[:, None])
 
 
+def _spans(times: Floats, count: int, what: str) -> list[Indices]:
+    """Consecutive spans with like numbers of rows. Rows of one moment stay together."""
+    order = np.argsort(times, kind="stable")
+    starts = np.flatnonzero(np.diff(times[order])) + 1
+    if len(starts) + 1 < count:
+        raise InputError(
+            f"{what} needs {count} different times, and there are {len(starts) + 1}. Use fewer folds."
+        )
+    steps = np.arange(count - 1)
+    wanted = np.searchsorted(starts, (steps + 1) * len(times) / count)
+    distinct = np.minimum(np.maximum.accumulate(wanted - steps), len(starts) - len(steps)) + steps
+    return [np.sort(span) for span in np.split(order, starts[distinct])]
+
+
 def forward(times: Floats, folds: int) -> Splits:
     """Cut time into n + 1 spans, and test each but the first on a fit to all before it."""
-    order = np.argsort(times, kind="stable")
-    starts = np.flatnonzero(np.diff(times[order])) + 1  # rows of one moment stay together
-    if len(starts) < folds:
-        raise InputError(
-            f"Forward validation with {folds} folds needs {folds + 1} different times, "
-            f"and there are {len(starts) + 1}. Use fewer folds."
-        )
-    steps = np.arange(folds)
-    wanted = np.searchsorted(starts, (steps + 1) * len(times) / (folds + 1))
-    distinct = np.minimum(np.maximum.accumulate(wanted - steps), len(starts) - folds) + steps
-    first, *later = (np.sort(span) for span in np.split(order, starts[distinct]))
+    first, *later = _spans(times, folds + 1, f"Forward validation with {folds} folds")
     unused: dict[int, Sequence[int]] = {fold: range(fold + 1, folds) for fold in range(folds)}
     return Splits(len(times), folds, [*later, first], tiling=folds + 1, unused=unused)
+
+
+def blocked(times: Floats, folds: int) -> Splits:
+    """Cut the rows into n unbroken blocks, and test each on a fit to the others."""
+    return Splits(len(times), folds, _spans(times, folds, f"Validation in {folds} blocks"), tiling=folds)
+
+
+def inner_levels(level: Indices, folds: int) -> Splits:
+    """Deal the levels 1, 2, … out to the folds in turn. The lowest and the highest always train."""
+    fold = np.where((level == 0) | (level == level.max()), folds, (level - 1) % folds)
+    pieces = np.split(np.argsort(fold, kind="stable"), np.cumsum(np.bincount(fold))[:-1])
+    return Splits(len(level), folds, pieces, tiling=folds + 1)
 
 
 def given(pairs: Iterable[tuple[Any, Any]], used: Mask) -> Splits:

@@ -9,8 +9,10 @@ from srm_gui.arrays import Indices
 from srm_gui.errors import InputError
 from srm_gui.learning import splits
 from srm_gui.learning.copies import find_copies
-from srm_gui.study.analysis.problem import Problem, listing
+from srm_gui.study.analysis.choices import level_input
+from srm_gui.study.analysis.problem import Problem
 from srm_gui.study.setup.settings import SCHEMES, USUAL_FOLDS, GivenSplits, Settings
+from srm_gui.wording import counted, listing
 
 ASSUMPTIONS = {
     "k-fold": "The theorems assume independently drawn splits; the k-fold testing sets are disjoint instead.",
@@ -21,6 +23,10 @@ ASSUMPTIONS = {
     "so the theorems and bounds count more evidence than there is.",
     "forward": "The theorems assume independent rows from one unchanging system, and random splits. "
     "Rows in time need not be so, and the early folds train on few rows.",
+    "blocked": "The theorems assume independent rows and random splits. Neighbouring rows depend on each other, "
+    "so the theorems and bounds count more evidence than there is.",
+    "levels": "The theorems assume inputs that are drawn at random, and random splits. These were set at levels, "
+    "and the lowest and the highest are never tested.",
     "given": "The theorems assume n independently drawn splits, each of which tests I/n rows.",
 }
 
@@ -33,6 +39,7 @@ class Validation:
     units: Indices | None  # rows with one number were kept together
     order: Indices | None  # the rows from past to future
     notes: list[str]
+    warnings: tuple[str, ...] = ()  # what may make the answer wrong
 
 
 def scheme_of(settings: Settings, default: str = "k-fold") -> str:
@@ -42,7 +49,7 @@ def scheme_of(settings: Settings, default: str = "k-fold") -> str:
 
 
 def validate(problem: Problem, scheme: str, stratify: bool) -> Validation:
-    settings, sample = problem.settings, problem.sample
+    settings = problem.settings
     notes = [ASSUMPTIONS[scheme]] if scheme in ASSUMPTIONS else []
     units = None
     if settings.group:
@@ -52,16 +59,52 @@ def validate(problem: Problem, scheme: str, stratify: bool) -> Validation:
     if isinstance(settings.cv, GivenSplits):
         made = splits.given(_pairs(settings.cv, problem, units), problem.used)
         return Validation(scheme, made, len(made), units, None, notes)
-    if scheme == "forward":
-        if settings.time and problem.table[settings.time].labelled:
-            raise InputError(f"The time column “{settings.time}” must hold dates or numbers.")
-        times = problem.column(settings.time).values if settings.time else np.arange(sample.rows)
-        notes += [] if settings.time else ["No time column is set, so the rows' own order is taken as time."]
-        made = splits.forward(times, settings.folds or max(2, min(USUAL_FOLDS, len(np.unique(times)) // 3)))
-        return Validation(scheme, made, len(made), units, np.argsort(times, kind="stable"), notes)
+    if scheme in ("forward", "blocked"):
+        return _in_order(problem, scheme, units, notes)
+    if scheme == "levels":
+        return _by_levels(problem, units, notes)
+    return _at_random(problem, scheme, units, notes, stratify)
 
+
+def _in_order(problem: Problem, scheme: str, units: Indices | None, notes: list[str]) -> Validation:
+    settings, times = problem.settings, np.arange(problem.sample.rows)
+    if settings.time:
+        if problem.table[settings.time].labelled:
+            raise InputError(f"The time column “{settings.time}” must hold dates or numbers.")
+        times = problem.column(settings.time).values
+    elif scheme == "forward":
+        notes.append("No time column is set, so the rows' own order is taken as time.")
+    elif units is not None:
+        times = units
+    folds = settings.folds or max(2, min(USUAL_FOLDS, len(np.unique(times)) // 3))
+    if scheme == "blocked":
+        return Validation(scheme, splits.blocked(times, folds), folds, units, None, notes)
+    return Validation(scheme, splits.forward(times, folds), folds, units, np.argsort(times, kind="stable"), notes)
+
+
+def _by_levels(problem: Problem, groups: Indices | None, notes: list[str]) -> Validation:
+    settings = problem.settings
+    column = problem.column(level_input(problem.table, settings))
+    values, level = np.unique(column.values, return_inverse=True)
+    if column.missing or len(values) < 3:
+        raise InputError(f"To leave a level out, “{column.name}” needs at least 3 different values, and no gaps.")
+    if groups is not None and len(np.unique(groups * len(values) + level)) > groups.max() + 1:
+        raise InputError(
+            f"Leaving a level out would split the groups of “{settings.group}”. Use the grouped scheme instead."
+        )
+    folds = min(settings.folds or USUAL_FOLDS, len(values) - 2)
+    if settings.folds and folds < settings.folds:
+        notes.append(f"Between the ends there are only {counted(folds, 'level')}, and so as many folds.")
+    return Validation("levels", splits.inner_levels(level, folds), folds, level, None, notes)
+
+
+def _at_random(
+    problem: Problem, scheme: str, units: Indices | None, notes: list[str], stratify: bool
+) -> Validation:
+    settings, sample = problem.settings, problem.sample
     folds = 1 if scheme == "hold-out" else sample.rows if scheme == "loo" else settings.folds or USUAL_FOLDS
-    if units is None and not sample.unit_cube and (copies := find_copies(sample)) is not None:
+    may_be_copied = not sample.unit_cube and problem.choices.design != "surface"  # centre runs may well agree
+    if units is None and may_be_copied and (copies := find_copies(sample)) is not None:
         count = f"{sample.rows - copies.max() - 1:,} of the rows repeat an earlier row exactly"
         if scheme == "loo":
             units = copies
@@ -86,8 +129,6 @@ def validate(problem: Problem, scheme: str, stratify: bool) -> Validation:
         raise InputError(f"There are more folds ({folds:,}) than {noun} ({available:,}). Use fewer folds.")
     limits.REFITS.check(folds * settings.repeats, "This validation")
     limits.CELLS.check(sample.rows * settings.repeats, "The list of all splits")
-    if sample.classes:
-        notes += _rare_classes(problem, max(folds, 4))
     strata = sample.y if sample.classes and stratify else None
     shuffler = splits.Shuffler(sample.rows, np.random.default_rng([settings.seed, 13]), units, strata)
     if scheme == "hold-out":
@@ -96,7 +137,7 @@ def validate(problem: Problem, scheme: str, stratify: bool) -> Validation:
         made = splits.independent(shuffler, 1 / folds, folds * settings.repeats)
     else:
         made = splits.k_fold(shuffler, folds, settings.repeats, by_size=scheme == "grouped")
-    return Validation(scheme, made, folds, units, None, notes)
+    return Validation(scheme, made, folds, units, None, notes, _rare_classes(problem, max(folds, 4)))
 
 
 def _refuse_leaks(settings: Settings, scheme: str) -> None:
@@ -106,7 +147,7 @@ def _refuse_leaks(settings: Settings, scheme: str) -> None:
         raise InputError(
             f"Leave-one-out would split the groups of “{settings.group}”. Use the grouped scheme instead."
         )
-    if settings.time and scheme in SCHEMES and scheme != "forward":
+    if settings.time and scheme in SCHEMES and scheme not in ("forward", "blocked"):
         raise InputError(
             f"The {scheme} scheme would train on the future of “{settings.time}”. "
             "Use the forward scheme, or take the role “time” from that column."
@@ -132,7 +173,11 @@ def _pairs(given: GivenSplits, problem: Problem, units: Indices | None) -> list[
         raise InputError(f"{type(splitter).__name__} cannot split these rows: {error}") from None
 
 
-def _rare_classes(problem: Problem, least: int) -> list[str]:
+def _rare_classes(problem: Problem, least: int) -> tuple[str, ...]:
+    if not problem.sample.classes:
+        return ()
     counts = np.bincount(problem.sample.y)
     rare = [f"{problem.target.levels[at]} ({counts[at]})" for at in np.flatnonzero(counts < least)]
-    return [f"Some classes have very few rows: {listing(rare)}. Their errors are barely measured."] * bool(rare)
+    return (
+        (f"Some classes have very few rows: {listing(rare)}. Their errors are barely measured.",) if rare else ()
+    )

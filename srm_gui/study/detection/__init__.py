@@ -1,0 +1,1 @@
+"""What a table shows of how it was made, found before any model is fitted."""
