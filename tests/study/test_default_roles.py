@@ -12,11 +12,11 @@ def test_safe_default_inputs():
     frame = mixed().assign(
         Nr=range(1, 91), site="A", sample_id=np.arange(90) * 7, note=[f"note {i}" for i in range(90)]
     )
-    frame["sparse"] = np.where(np.arange(90) % 5, np.nan, np.arange(90) ** 1.5)
+    frame["sparse"] = np.where(np.arange(90) % 15, np.nan, np.arange(90) ** 1.5)
     frame["copy"] = frame["p<n"] * 2.54 + 1
     found = srm_gui.analyze(frame, "p<n").to_dict()
-    assert (found["inputs"], found["rows"]) == (["stężenie <mg/l>", "θ & φ", "=batch"], 88)
-    assert "Left out 2 of 90 rows" in found["notes"][0]
+    assert (found["inputs"], found["rows"]) == (["stężenie <mg/l>", "θ & φ", "=batch"], 90)
+    assert any("sparse (93% empty)" in note for note in found["notes"])
     assert srm_gui.analyze(frame, "P<N", inputs=["nr", "day"]).to_dict()["inputs"] == ["Nr", "day"]
 
 
@@ -59,9 +59,12 @@ def test_inputs_that_only_resemble_counters_or_giveaways_are_kept(name):
 
 def test_a_few_standards_need_no_settings():
     dose = np.array([0.0, 1, 2, 5, 10])
-    found = srm_gui.analyze(dose, 0.1 + 0.5 * dose + np.array([1, -2, 1, 2, -1]) / 100).to_dict()
-    assert (found["folds"], found["sizes"], found["selected"]["cv"]) == (5, [0, 1, 2], 2)
-    assert srm_gui.analyze(np.arange(40) % 3, Y[:40]).to_dict()["sizes"] == [0, 1, 2]
+    found = srm_gui.analyze(
+        dose, 0.1 + 0.5 * dose + np.array([1, -2, 1, 2, -1]) / 100, family="polynomial"
+    ).to_dict()
+    assert (found["cv"], found["folds"], found["sizes"]) == ("levels", 3, [0, 1, 2])
+    assert found["selected"]["recommended"] == 2
+    assert srm_gui.analyze(np.arange(40) % 3, Y[:40], family="polynomial").to_dict()["sizes"] == [0, 1, 2]
 
 
 @pytest.mark.parametrize("name", ["Sample", "Sample No.", "specimen_name", "SampleID"])

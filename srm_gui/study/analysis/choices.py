@@ -61,8 +61,9 @@ def settle(table: Table, settings: Settings) -> Choices:
         design = _design(sampling, settings)
         if settings.weights is None and (weights := _weights(sampling, design)):
             settings = replace(settings, weights=weights)
+            level = sampling.inputs[0] if "x" in weights else sampling.target
             notes.append(
-                f"The replicates scatter more at higher “{sampling.inputs[0].name}”, so rows are weighted by "
+                f"The replicates scatter more at higher “{level.name}”, so rows are weighted by "
                 f"{weights.replace('2', '²')}. Set the weights to none to undo that."
             )
             reasons["weights"] = "The replicates scatter more at higher levels."
@@ -71,7 +72,9 @@ def settle(table: Table, settings: Settings) -> Choices:
     settings = replace(settings, cv=asked.cv or scheme.cv, weights=settings.weights or "none")
     if settings.group and not asked.group and not derived:
         groups = counted(len(np.unique(table[settings.group].present)), "group")
-        notes.append(f"{capitalised(scheme.reason)}: {groups} are kept together. Choose a scheme to undo that.")
+        notes.append(
+            f"{capitalised(scheme.reason)}, so none of the {groups} is split. Choose a scheme to undo that."
+        )
     for name in ("cv", "group", "time"):
         if reason and getattr(settings, name) and not getattr(asked, name):
             reasons[name] = f"{capitalised(reason)}."

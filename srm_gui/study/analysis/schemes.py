@@ -12,7 +12,7 @@ from srm_gui.learning.copies import find_copies
 from srm_gui.study.analysis.choices import level_input
 from srm_gui.study.analysis.problem import Problem
 from srm_gui.study.setup.settings import SCHEMES, USUAL_FOLDS, GivenSplits, Settings
-from srm_gui.wording import counted, listing
+from srm_gui.wording import listing
 
 ASSUMPTIONS = {
     "k-fold": "The theorems assume independently drawn splits; the k-fold testing sets are disjoint instead.",
@@ -86,15 +86,15 @@ def _by_levels(problem: Problem, groups: Indices | None, notes: list[str]) -> Va
     settings = problem.settings
     column = problem.column(level_input(problem.table, settings))
     values, level = np.unique(column.values, return_inverse=True)
-    if column.missing or len(values) < 3:
-        raise InputError(f"To leave a level out, “{column.name}” needs at least 3 different values, and no gaps.")
+    if column.missing or len(values) < 4:
+        raise InputError(f"To leave a level out, “{column.name}” needs at least 4 different values, and no gaps.")
     if groups is not None and len(np.unique(groups * len(values) + level)) > groups.max() + 1:
         raise InputError(
             f"Leaving a level out would split the groups of “{settings.group}”. Use the grouped scheme instead."
         )
     folds = min(settings.folds or USUAL_FOLDS, len(values) - 2)
     if settings.folds and folds < settings.folds:
-        notes.append(f"Between the ends there are only {counted(folds, 'level')}, and so as many folds.")
+        notes.append(f"Between the ends there are only {folds} levels, and so as many folds.")
     return Validation("levels", splits.inner_levels(level, folds), folds, level, None, notes)
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from srm_gui.study.data.screening import unfit
 from srm_gui.study.data.table import Column
 from srm_gui.study.detection.giveaways import find_giveaways
-from srm_gui.study.detection.replicates import same_sets
 from srm_gui.study.detection.standards import MOST_LEVELS, MOST_READINGS
 
 RESPONSE_NAME = re.compile(r"[yY]\d")
@@ -65,14 +64,20 @@ def _too_empty(inputs: Sequence[Column], target: Column, drop_gaps: bool) -> dic
 
 
 def _level_names(inputs: Sequence[Column]) -> dict[str, str]:
-    """Columns such as Std 1, Std 2, … beside the one amount that they stand for."""
-    if not 2 <= len(inputs) <= 3 or len(inputs[0].values) > MOST_READINGS:
+    """Columns such as Std 1, Std 2, … that add nothing to the one amount beside them."""
+    if not 2 <= len(inputs) <= 4 or len(inputs[0].values) > MOST_READINGS:
         return {}
     names = [c for c in inputs if c.labelled or (LEVEL_NAME.fullmatch(c.name) and not (c.present % 1).any())]
     amounts = [column for column in inputs if column not in names]
-    if len(amounts) != 1 or amounts[0].missing:
+    if len(amounts) != 1:
         return {}
-    levels, level = np.unique(amounts[0].values, return_inverse=True)
+    known = ~np.isnan(amounts[0].values)  # the other rows are unknowns
+    levels, first, level = np.unique(amounts[0].values[known], return_index=True, return_inverse=True)
     if len(levels) > MOST_LEVELS:
         return {}
-    return {c.name: f"it only names the levels of “{amounts[0].name}”" for c in names if same_sets(level, c)}
+    idle = [
+        column
+        for column, labels in ((c, np.nan_to_num(c.values[known], nan=-1)) for c in names)
+        if (labels == labels[first][level]).all() and (len(levels) <= len(level) / 1.5 or np.ptp(labels) == 0)
+    ]
+    return {column.name: f"it only names the levels of “{amounts[0].name}”" for column in idle}

@@ -53,13 +53,28 @@ class Sampling:
                 return Scheme("k-fold", "the runs of the design are many and independent")
             return Scheme("loo", "a designed experiment can spare only one run at a time")
         series = None if self.surface else self._series(replicates)
-        if found := series or replicates:
-            return found
+        if series:
+            return series
+        if replicates:
+            return (
+                Scheme("k-fold", "rows that were entered twice stay together")
+                if self._copies(replicates)
+                else replicates
+            )
         if self.levels:
             return self._by_levels(self.levels)
         return Scheme("k-fold", "the rows show no groups, and no dependence on their order")
 
+    def _copies(self, replicates: Scheme) -> bool:
+        """Whether the replicates agree in everything. Every random scheme keeps such rows together by itself."""
+        assert replicates.sets is not None
+        _, first, inverse = np.unique(replicates.sets, return_index=True, return_inverse=True)
+        twin = first[inverse]
+        return all(np.array_equal(c.values, c.values[twin], equal_nan=True) for c in (self.target, *self.inputs))
+
     def _by_levels(self, levels: Levels) -> Scheme:
+        if levels.count == 3:  # the mean of the ends would pass for a line
+            return Scheme("k-fold", "three levels are too few to leave one out")
         what = "the standards" if levels.standards else f"the measured values of “{self.inputs[0].name}”"
         return Scheme("levels", f"new rows will lie between {what}")
 

@@ -10,7 +10,7 @@ import numpy as np
 from srm_gui.study.data.screening import unfit
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.detection.measures import share_explained
-from srm_gui.study.detection.standards import AMOUNT_NAME, MOST_LEVELS
+from srm_gui.study.detection.standards import AMOUNT_NAME, MOST_LEVELS, MOST_READINGS
 
 SUMMARY_NAME = re.compile(
     r"(?<![a-z])(mean|average|avg|median|mittel(wert)?|średnia|moyenne|sd|st(d|andard)?[\W_]*dev\w*|sem?|r?sd|cv|n)"
@@ -30,7 +30,7 @@ class Stacked:
 
 def stack_replicates(table: Table) -> Stacked | None:
     """`None` unless the table is one column of levels and numbered columns of readings that agree."""
-    if not 3 <= table.rows <= MOST_LEVELS or not 3 <= len(table.columns) <= 30:
+    if not 3 <= table.rows <= MOST_READINGS or not 3 <= len(table.columns) <= 30:
         return None
     numbers = [c for c in table.columns if c.kind == "number" and len(np.unique(c.present)) > 1]
     measured = [c for c in numbers if not SUMMARY_NAME.search(c.name) or AMOUNT_NAME.search(c.name)]
@@ -39,16 +39,17 @@ def stack_replicates(table: Table) -> Stacked | None:
         return None
     level, *readings = measured
     signal = _shared_name([column.name for column in readings])
-    if signal is None or level.missing or len(np.unique(level.values)) < table.rows:
+    if signal is None or not 3 <= len(np.unique(level.present)) == len(level.present) <= MOST_LEVELS:
         return None
-    if any(column.kind == "category" and not unfit(column) for column in table.columns):
+    known = ~np.isnan(level.values)  # the other rows are unknowns
+    if any(c.kind == "category" and 2 < len(np.unique(c.values[known])) < known.sum() for c in table.columns):
         return None
     values = np.column_stack([column.values for column in readings]).ravel()
     rows = np.repeat(np.arange(table.rows), len(readings))[~np.isnan(values)]
     values = values[~np.isnan(values)]
     if len(values) < 1.5 * table.rows or share_explained(rows, values) < 0.8:
         return None
-    labels = [column for column in table.columns if column.kind == "text"]
+    labels = [column for column in table.columns if column.labelled]
     kept = [replace(column, values=column.values[rows]) for column in (*labels, level)]
     while signal in (column.name for column in kept):
         signal += "′"

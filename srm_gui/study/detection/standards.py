@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from srm_gui.arrays import Floats
+from srm_gui.arrays import Floats, Indices
 from srm_gui.study.data.table import Column
 from srm_gui.study.detection.measures import correlation, monotone, planned, rounding_step, share_explained
 
@@ -20,7 +20,8 @@ TIME_NAME = re.compile(
 )
 MOST_LEVELS = 30
 MOST_READINGS = 2_000
-STRONG_EVIDENCE = 10  # twice the log of a likelihood ratio: “very strong” for Kass and Raftery (1995)
+# Twice the log of a likelihood ratio, on the usual scale of “positive”, “strong” and “very strong”.
+SOME_EVIDENCE, CLEAR_EVIDENCE, STRONG_EVIDENCE = 2, 6, 10
 
 
 @dataclass(frozen=True)
@@ -53,27 +54,30 @@ def _follows(x: Floats, y: Floats) -> bool:
 
 
 def noise_weights(x: Floats, y: Floats) -> str | None:
-    """“1/x” or “1/x2”, if the replicates' variance is far likelier to grow so than to be constant."""
+    """The weights under which the replicates' scatter is far likelier than under constant noise, if any."""
     levels, level, sizes = np.unique(x, return_inverse=True, return_counts=True)
-    if levels[0] < 0 or np.count_nonzero(sizes > 1) < 3:
+    repeated, scale = sizes > 1, np.ptp(y)
+    if np.count_nonzero(repeated) < 3 or not scale:
         return None
-    scale = np.ptp(y)
-    deviations = (y - (np.bincount(level, y) / sizes)[level]) / scale
-    freedom = sizes - 1
+    means, freedom = np.bincount(level, y) / sizes, sizes[repeated] - 1
+    squares = np.bincount(level, ((y - means[level]) / scale) ** 2)[repeated]
     # Readings that agree to the last digit are no more precise than that digit.
-    least = max((rounding_step(y) / scale) ** 2 / 12, 1e-24)
-    squares = np.maximum(np.bincount(level, deviations**2), freedom * least)
-    levels = np.maximum(levels, levels[levels > 0][0]) / levels[-1]  # a blank counts as the lowest standard
-    levels, squares, freedom = levels[sizes > 1], squares[sizes > 1], freedom[sizes > 1]
+    squares = np.maximum(squares, freedom * max((rounding_step(y) / scale) ** 2 / 12, 1e-24))
+    growths = {}
+    if levels[0] >= 0:  # a blank counts as the lowest standard
+        amounts = np.maximum(levels, levels[levels > 0][0])[repeated] / levels[-1]
+        growths |= {"1/x": amounts, "1/x2": amounts**2}
+    if y.min() > 0:
+        signals = means[repeated] / means.max()
+        growths |= {"1/y": signals, "1/y2": signals**2}
 
-    def evidence(power: int, among: Floats) -> float:
-        growth, own, count = levels[among] ** power, squares[among], freedom[among]
+    def evidence(name: str, among: Indices | slice = slice(None)) -> float:
+        growth, own, count = np.maximum(growths[name][among], 1e-100), squares[among], freedom[among]
         return float(count.sum() * np.log(own.sum() / (own / growth).sum()) - count @ np.log(growth))
 
-    every = np.arange(len(levels))
-    power = max((1, 2), key=lambda power: evidence(power, every))
-    # One wild reading must not decide it.
-    calm = np.delete(every, (squares / freedom).argmax())
-    if evidence(power, every) < STRONG_EVIDENCE or max(evidence(1, calm), evidence(2, calm)) < 2:
+    calm = np.delete(np.arange(len(squares)), (squares / freedom).argmax())  # one wild reading must not decide
+    supported = {name: evidence(name) for name in growths if evidence(name) >= STRONG_EVIDENCE}
+    if not any(evidence(name, calm) >= SOME_EVIDENCE for name in supported):
         return None
-    return "1/x" if power == 1 else "1/x2"
+    # The amounts are known exactly, so they are preferred. The signal serves where a curve levels off or falls.
+    return max(supported, key=lambda name: supported[name] - (CLEAR_EVIDENCE if "y" in name else 0))

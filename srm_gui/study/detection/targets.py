@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from srm_gui.errors import InputError
-from srm_gui.study.data.screening import REMARK_NAME, unfit
+from srm_gui.study.data.screening import REMARK_NAME, SUBJECT_NAME, unfit
 from srm_gui.study.data.table import Column
 from srm_gui.study.detection.measures import MOST_ROWS, monotone
-from srm_gui.study.detection.standards import AMOUNT_NAME, find_levels
+from srm_gui.study.detection.standards import MOST_READINGS, find_levels
 
 TARGET_NAME = re.compile(r"y|target|response|outcome|output|label|class|result", re.IGNORECASE)
 FLAG_NAME = re.compile(
@@ -31,8 +32,8 @@ MOST_CLASSES = 26
 
 def likely_targets(columns: Sequence[Column], spectrum: Collection[str]) -> tuple[list[Column], bool]:
     """The columns that could be the target, the likeliest first, and whether that one is only a guess."""
-    fit = [c for c in columns if c.name not in spectrum and c.kind != "date" and c.missing <= len(c.values) / 2]
-    fit = [column for column in fit if not unfit(column)]
+    usable = [c for c in columns if c.name not in spectrum and c.kind != "date" and not unfit(c)]
+    fit = [column for column in usable if column.missing <= len(column.values) / 2] or usable
     if not fit:
         also = " a wavelength," if spectrum else ""
         raise InputError(
@@ -41,7 +42,8 @@ def likely_targets(columns: Sequence[Column], spectrum: Collection[str]) -> tupl
     spatial = {"x", "y", "z"} <= {column.name.casefold() for column in columns}
     named = [c for c in fit if TARGET_NAME.fullmatch(c.name) and not (spatial and len(c.name) == 1)]
     # Where all step evenly, as in an exact line, the last is still the likeliest.
-    likely = [c for c in fit if not _is_flag(c) and not _is_axis(c)] or [c for c in fit if not _is_flag(c)] or fit
+    measured = [c for c in fit if not _is_flag(c) and not SUBJECT_NAME.fullmatch(c.name)] or fit
+    likely = [column for column in measured if not _is_axis(column)] or measured
     sure = named[-1] if named else likely[0] if len(likely) == 1 else _signal(likely)
     first = sure or _by_position(columns, likely)
     return [first, *(column for column in reversed(likely) if column is not first)], sure is None
@@ -57,14 +59,16 @@ def _by_position(columns: Sequence[Column], likely: Sequence[Column]) -> Column:
 
 def _signal(likely: Sequence[Column]) -> Column | None:
     """Of two columns, the one that was measured at the standards of the other."""
-    if len(likely) != 2 or any(column.missing for column in likely):
+    if len(likely) != 2 or len(likely[0].values) > MOST_READINGS:
         return None
-    for x, y in (likely, likely[::-1]):
-        levels = find_levels(x, y)
-        set_by_hand = len(np.unique(x.values[:MOST_ROWS])) < len(np.unique(y.values[:MOST_ROWS]))
-        if levels and levels.standards and (set_by_hand if levels.replicated else not AMOUNT_NAME.search(y.name)):
-            return y if x is likely[0] or levels.replicated else None
-    return None
+    known = ~np.isnan(likely[0].values + likely[1].values)
+    first, last = (replace(column, values=column.values[known]) for column in likely)
+    if len(np.unique(first.values)) > len(np.unique(last.values)) and not first.missing:
+        levels = find_levels(last, first)
+        if levels and levels.standards and levels.replicated:
+            return likely[0]
+    levels = find_levels(first, last)
+    return likely[1] if levels and levels.standards else None
 
 
 def _is_flag(column: Column) -> bool:
