@@ -18,7 +18,8 @@ from srm_gui.learning.nonlinear.curves import Curve, CurvePath
 from srm_gui.learning.sample import Sample
 from srm_gui.work import check_cancelled
 
-SEARCH_POINTS = 100  # more levels than this are averaged in runs for the search; the last step has them all
+# Many levels are averaged in this many runs. The final runs are too short for a curve to bend within one.
+SEARCH_POINTS, FINAL_POINTS = 100, 5_000
 RANK_TOLERANCE = 1e-9
 
 
@@ -37,11 +38,11 @@ class Points(NamedTuple):
         totals = np.bincount(level, weights)
         return cls(x, np.bincount(level, weights * sample.y) / totals, totals)
 
-    def coarse(self) -> "Points":
-        if len(self.x) <= 2 * SEARCH_POINTS:
+    def averaged(self, runs: int) -> "Points":
+        if len(self.x) <= 2 * runs:
             return self
         # Runs are shortest at the ends, where a quick term may live in a few rows.
-        shares = (1 - np.cos(np.linspace(0, np.pi, SEARCH_POINTS, endpoint=False))) / 2
+        shares = (1 - np.cos(np.linspace(0, np.pi, runs, endpoint=False))) / 2
         firsts = np.unique((shares * len(self.x)).astype(int))
         totals = np.add.reduceat(self.weights, firsts)
         x, y = (np.add.reduceat(self.weights * values, firsts) / totals for values in (self.x, self.y))
@@ -124,7 +125,7 @@ def fit_curve(blank: Curve, points: Points, simpler: Curve | None) -> Curve | No
     """The curve of least squares, or None if the points cannot fix one."""
     if len(points.x) < len(blank.coefficients):
         return None
-    coarse = points.coarse()
+    coarse = points.averaged(SEARCH_POINTS)
     search = Projection(blank, coarse)
     grids = blank.starts(search.u, simpler.shape if simpler else None)
     _, shape = min((search.refine(search.best_of(grid), 1e-4) for grid in grids), key=lambda found: found[0])
@@ -172,7 +173,7 @@ class CurveFamily(Family):
         return super().structure(sizes, sample, train_rows)
 
     def fit(self, sample: Sample, sizes: Floats) -> CurvePath:
-        points = Points.of(sample)
+        points = Points.of(sample).averaged(FINAL_POINTS)
         blanks: dict[int, Curve] = {}
         curves: dict[int, Curve | None] = {}
         # Each size also starts from the one below, so it is fitted the same whichever sizes were asked for.

@@ -121,8 +121,9 @@ class Inversion:
             cells, own = self._locate(y[cut], replicates[cut])
             solved = np.flatnonzero(cells >= 0)
             rows = solved + cut.start
-            numbers[0, rows] = self.solve(y[rows], cells[solved])
-            numbers[1:, rows] = self._interval(y[rows], replicates[rows], numbers[0, rows], level)
+            if len(rows):
+                numbers[0, rows] = self.solve(y[rows], cells[solved])
+                numbers[1:, rows] = self._interval(y[rows], replicates[rows], numbers[0, rows], level)
             notes += own
         for row in np.flatnonzero(np.isinf(numbers).any(axis=0)):
             notes[row] = "; ".join(filter(None, [notes[row], OPEN]))

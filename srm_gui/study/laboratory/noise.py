@@ -33,8 +33,8 @@ class Noise:
 def noise_of(x: Floats, y: Floats, fitted: Floats, weights: Floats, rule: str | None) -> Noise:
     """The variances that the weights state; but for 1/x and 1/x², a power of the signal if the residuals allow.
 
-    Those are the customary weights of a calibration, yet a detector's noise follows its signal. Where the curve has
-    an intercept or bends the two differ, and intervals by the amount would be too narrow at one end.
+    Those are the customary weights of a calibration, yet a detector's noise follows its signal. Where the curve
+    has an intercept or bends the two differ, and intervals by the amount would be too narrow at one end.
     """
     if rule in ("1/y", "1/y2"):
         return Noise.through("signal", y, 1 / weights)

@@ -103,6 +103,8 @@ def _samples(keys: list[Column], rows: int) -> tuple[Indices, Indices]:
 
 def _disagreeing(regression: Regression, amounts: Amounts, squares: Floats, counts: Floats) -> Indices:
     rows = np.flatnonzero((counts > 1) & ~np.isnan(amounts.estimate))
+    if not len(rows):
+        return rows
     x = amounts.estimate[rows, None]
     values = regression.values(x)
     variances = regression.variances(x, values)[1]
