@@ -94,9 +94,19 @@ def curve_figure(fit: Fit, index: int, solved: Table | None) -> Figure | None:
             0.0,
         )
     places = _places(x, main.x.log)
+    main = replace(main, x=replace(main.x, limits=_limits(main)))
     level = Series("line", np.array([places.min(), places.max()]), np.full(2, perfect), ink="muted", style="dash")
     below = Panel(main.x, axis, [level, *_points(regression, places, heights, "")], weight=1)
     return Figure("curve", TITLES.get(job, "Fitted curve"), [main, below], shared_x=True, shape=0.7)
+
+
+def _limits(panel: Panel) -> tuple[float, float]:
+    """Around all that is drawn, so that the panel below can have the same."""
+    every = np.concatenate([series.x for series in panel.series])
+    low, high = np.nanmin(every), np.nanmax(every)
+    if panel.x.log:
+        return low * (low / high) ** 0.03, high * (high / low) ** 0.03
+    return low - 0.03 * (high - low), high + 0.03 * (high - low)
 
 
 def _unknowns(regression: Regression, solved: Table, log: bool) -> list[Series]:

@@ -52,11 +52,11 @@ def _standards(regression: Regression) -> str:
         phrases.append(f"the standards read back at {share(np.nanmin(recovery))} to {share(np.nanmax(recovery))}")
         if missed := np.isnan(recovery).sum():
             phrases[0] += f", but for {missed} off the curve"
-    if limits := statistics.detection_limits(regression):
-        phrases.append(f"LOD {number(limits.detection, 2)}, LOQ {number(limits.quantification, 2)}")
     test = statistics.lack_of_fit(regression)
     if test and test.p_value < SIGNIFICANT:
         phrases.append(f"there is lack of fit (p {_equals(test.p_value)})")
+    elif limits := statistics.detection_limits(regression):
+        phrases.append(f"LOD {number(limits.detection, 2)}, LOQ {number(limits.quantification, 2)}")
     return f"{capitalised('; '.join(phrases))}." if phrases else ""
 
 

@@ -112,7 +112,7 @@ def spectra_figure(fit: Fit) -> Figure:
     treated = spectra.treated(fit, rows)
     views = {"As measured": fit.models.encoding.matrix(fit.inputs(rows))}
     if _treatment(fit):
-        views[f"After {_treatment(fit)}"] = treated.x
+        views["As treated"] = treated.x
     panels = []
     for label, x in views.items():
         series = [
@@ -121,6 +121,8 @@ def spectra_figure(fit: Fit) -> Figure:
         ]
         panels.append(Panel(_axis(fit), Axis(label), series))
     title = "The spectra" if len(rows) == fit.rows else f"{len(rows)} of the {fit.rows:,} spectra"
+    if _treatment(fit):
+        title += f", before and after {_treatment(fit)}"
     return Figure("spectra", title, panels, shared_x=True, shape=0.42 if len(panels) == 1 else 0.62)
 
 

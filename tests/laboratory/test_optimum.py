@@ -1,0 +1,48 @@
+"""The optimum of a designed experiment."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import srm_gui
+from srm_gui.study.laboratory.optimum import optima
+from srm_gui.study.laboratory.regression import Regression
+
+CORNERS = np.array(list(product([-1.0, 1], repeat=2)))
+COMPOSITE = np.vstack([CORNERS, 2**0.5 * np.eye(2), -(2**0.5) * np.eye(2), np.zeros((3, 2))])
+
+
+def extremes(*data, **more):
+    return optima(Regression(srm_gui.analyze(*data, family="polynomial", sizes=[2], cv="loo", **more).fit, 0))
+
+
+def test_the_reference_surface_has_its_maximum(public_data):
+    maximum, minimum = extremes(pd.read_csv(public_data / "cases" / "surface.csv"))
+    assert [maximum.value, *maximum.x] == pytest.approx([70.57, 7.22, 43.7], rel=1e-3)
+    assert maximum.stationary and not minimum.stationary
+
+
+@settings(max_examples=10)
+@given(st.floats(-0.9, 0.9), st.floats(-0.9, 0.9), st.floats(-6, 6))
+def test_a_peak_is_found_in_any_units(a, b, power):
+    units = np.array([10**power, 3])
+    maximum, _ = extremes(COMPOSITE * units, 5 - ((COMPOSITE - [a, b]) ** 2).sum(axis=1), inputs=["x1", "x2"])
+    assert maximum.x / units == pytest.approx([a, b], abs=1e-4)
+    assert maximum.stationary
+
+
+def test_the_optimum_stays_within_the_runs_and_not_their_box():
+    maximum, _ = extremes(COMPOSITE, 5 - ((COMPOSITE - 3) ** 2).sum(axis=1), inputs=["x1", "x2"])
+    assert maximum.x == pytest.approx([1, 1], abs=1e-5)
+    assert not maximum.stationary
+
+
+def test_the_best_level_of_a_category_is_chosen():
+    table = pd.DataFrame(np.tile(COMPOSITE, (2, 1)), columns=["a", "b"]).assign(salt=np.repeat(["K", "Na"], 11))
+    table["y"] = 5 - table.a**2 - (table.b - 0.5) ** 2 + (table.salt == "Na")
+    maximum, _ = extremes(table, target="y")
+    assert [maximum.value, *maximum.x] == pytest.approx([6, 0, 0.5, 1], abs=1e-4)
