@@ -15,8 +15,11 @@ from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, PolynomialF
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import srm_gui
-from tests.samples import EVERY_FAMILY, TASKS, splits_of, wavy
+from srm_gui.learning.families import FAMILIES
+from tests.samples import TASKS, splits_of, wavy
 
+# The others are curves of one input.
+EVERY_FAMILY = [name for name in FAMILIES if name not in ("sigmoid", "exponentials")]
 TRAIN = 150
 
 
@@ -64,7 +67,8 @@ def test_regression_agrees_with_scikit_learn(family):
 def test_classification_agrees_with_scikit_learn(family, task):
     (sizes, make), (x, y), cv = CLASSIFIERS[family], wavy(200, task=task), splits_of(200)
     theirs = [1 - cross_val_score(make(size), x, y, cv=cv).mean() for size in sizes]
-    assert srm_gui.analyze(x, y, family=family, sizes=sizes, cv=cv).to_dict()["cv_risk"] == pytest.approx(theirs)
+    ours = srm_gui.analyze(x, y, family=family, sizes=sizes, cv=cv, loss="error")
+    assert ours.to_dict()["cv_risk"] == pytest.approx(theirs)
     models = srm_gui.analyze(x[:TRAIN], y[:TRAIN], family=family, sizes=sizes, folds=2).fit.models
     chances = make(sizes[-1]).fit(x[:TRAIN], y[:TRAIN]).predict_proba(x)
     assert models.predict(list(x.T), len(sizes)).outputs == pytest.approx(chances, abs=2e-3)
@@ -130,8 +134,9 @@ def test_a_fold_knows_nothing_of_its_testing_rows(family, task):
     """Its risks are those of an analysis that never saw them, even where they hold an outlier."""
     (x, y), splits = wavy(90, task=task), splits_of(90, 3)
     x[0, 1] = 4
+    loss = "squared" if task == "regression" else "error"
     family, _, basis = family.partition(" on ")
-    result = srm_gui.analyze(x, y, family=family, basis=basis or None, cv=splits)
+    result = srm_gui.analyze(x, y, family=family, basis=basis or None, cv=splits, loss=loss)
     same = {
         "family": family,
         "sizes": result.fit.sizes,
@@ -216,7 +221,7 @@ def test_separable_and_rare_classes_and_lone_levels_give_finite_results(family):
     x = pd.DataFrame({"x": np.linspace(0, 1, 40) ** 2, "site": ["lone"] + ["a", "b", "c"] * 13})
     y = np.where(x["x"] > 0.3, "high", "low").astype(object)
     y[5] = "once"
-    result = srm_gui.analyze(x, y, family=family)
+    result = srm_gui.analyze(x, y, family=family, inputs=["x", "site"], cv="k-fold", loss="error")
     assert min(result.to_dict()["cv_risk"]) < 0.25
     assert any("once (1)" in note for note in result.notes)
     assert set(result.predict(x.assign(site="new"))) <= set(y)

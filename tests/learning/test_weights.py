@@ -12,12 +12,10 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 from srm_gui.learning.families import FAMILIES
-from srm_gui.learning.families.pls import PartialLeastSquares
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Shuffler, k_fold, leave_one_out
 from tests.samples import wavy
 
-FAMILIES = FAMILIES | {"pls": PartialLeastSquares()}
 SIZES = {
     "polynomial": [0, 1, 2],
     "spline": [1, 2],

@@ -16,8 +16,9 @@ class LeadingColumns(NestedFamily):
     knob = "number of inputs"
     phrase = "the first {} inputs"
     singular = "the first input"
+    in_sentence = "a linear model of {}"
 
-    def terms(self, sample: Sample, size: int) -> int:
+    def terms(self, sample: Sample, size: float) -> int:
         return 1 + int(np.searchsorted(sample.source, size))
 
     def largest_size(self, sample: Sample, train_rows: int) -> tuple[float, str]:
@@ -30,5 +31,5 @@ class LeadingColumns(NestedFamily):
     def objection(self, sample: Sample) -> str | None:
         return "there is only one input" if sample.source[-1] == 0 else None
 
-    def learn(self, sample: Sample, size: int) -> Columns:
+    def learn(self, sample: Sample, size: float) -> Columns:
         return Columns.learn(sample, self.terms(sample, size) - 1)

@@ -10,6 +10,7 @@ from srm_gui.learning.family import Formula
 from srm_gui.learning.linear.basis import INTERCEPT, Expansion, layout, shifted
 from srm_gui.learning.linear.nested import extremes
 from srm_gui.learning.linear.smooth import SmoothFamily
+from srm_gui.learning.linear.spreadsheet import digits, moved
 from srm_gui.learning.sample import Sample
 from srm_gui.stored import stored
 
@@ -36,6 +37,14 @@ class Cosines(Expansion):
         ]
         return Formula("sum", [INTERCEPT, *terms][: len(weights)], weights)
 
+    def smooth_spreadsheet(self, weights: Floats) -> tuple[list[str], Floats]:
+        terms = [
+            f"COS({digits(j * np.pi / span)}*{moved(column, low)})"
+            for j in range(1, self.harmonics + 1)
+            for column, low, span in zip(self.numeric, self.low, self.span, strict=True)
+        ]
+        return ["", *terms][: len(weights)], weights
+
 
 class Cosine(SmoothFamily):
     name = "cosine"
@@ -44,9 +53,7 @@ class Cosine(SmoothFamily):
     knob = "number of harmonics"
     phrase = "{} harmonics"
     singular = "1 harmonic"
-
-    def smooth_terms(self, inputs: int, size: int) -> int:
-        return inputs * size
+    in_sentence = "a cosine series with {}"
 
     def default_sizes(self, sample: Sample, train_rows: int) -> Sequence[float]:
         return range(self.affordable(sample, train_rows, 20 if len(sample.numeric) == 1 else 12) + 1)
@@ -54,5 +61,5 @@ class Cosine(SmoothFamily):
     def anchors(self, sample: Sample) -> list[Indices]:
         return extremes(sample)
 
-    def learn(self, sample: Sample, size: int) -> Cosines:
-        return Cosines(*layout(sample), size)
+    def learn(self, sample: Sample, size: float) -> Cosines:
+        return Cosines(*layout(sample), int(size))

@@ -96,6 +96,7 @@ class NearestNeighbours(Family):
     knob = "number of neighbours"
     phrase = "{} neighbours"
     singular = "1 neighbour"
+    in_sentence = "the average of {}"
     capacity = "the number of rows over the number of neighbours"
     heuristic_capacity = descending = logarithmic = every_level = staircase = True
     least_size = 1

@@ -39,6 +39,7 @@ class Lasso(PenalisedFamily):
     name = "lasso"
     label = "Lasso"
     help = "A linear model whose penalty sets the coefficients of weak inputs to zero."
+    in_sentence = "the lasso with {}"
     capacity = "the number of coefficients that are not zero"
 
     def default_sizes(self, sample: Sample, train_rows: int) -> Floats:

@@ -15,6 +15,7 @@ class PrincipalComponents(OrderedFamily):
     knob = "number of components"
     phrase = "{} components"
     singular = "1 component"
+    in_sentence = "principal component regression with {}"
     has_scores = True
 
     def directions(self, moments: Moments, sample: Sample, count: int) -> Floats:

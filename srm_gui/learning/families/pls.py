@@ -18,8 +18,9 @@ class PartialLeastSquares(OrderedFamily):
     label = "Partial least squares"
     help = "A linear model of the few directions in the inputs that vary most with the target."
     knob = "number of components"
-    phrase = "{} PLS components"
-    singular = "1 PLS component"
+    phrase = "{} components"
+    singular = "1 component"
+    in_sentence = "partial least squares with {}"
     has_scores = True
 
     def default_sizes(self, sample: Sample, train_rows: int) -> Floats:

@@ -10,6 +10,7 @@ from srm_gui.learning.family import Formula, evenly
 from srm_gui.learning.linear.basis import INTERCEPT, Expansion, layout, shifted
 from srm_gui.learning.linear.nested import extremes
 from srm_gui.learning.linear.smooth import SmoothFamily
+from srm_gui.learning.linear.spreadsheet import digits, moved
 from srm_gui.learning.sample import Sample
 from srm_gui.stored import stored
 
@@ -56,6 +57,18 @@ class Gaussians(Expansion):
         terms = [term(self.centres[m], self.widths[m]) for m in range(len(weights) - 1)]
         return Formula("sum", [INTERCEPT, *terms], weights)
 
+    def smooth_spreadsheet(self, weights: Floats) -> tuple[list[str], Floats]:
+        def term(centre: Floats, width: float) -> str:
+            squares = (
+                f"({moved(column, low + at * span)}/{digits(width * span)})^2"
+                if np.isfinite(span)
+                else digits((at / width) ** 2)
+                for column, low, span, at in zip(self.numeric, self.low, self.span, centre, strict=True)
+            )
+            return f"EXP(-0.5*({'+'.join(squares)}))"
+
+        return ["", *(term(self.centres[m], self.widths[m]) for m in range(len(weights) - 1))], weights
+
 
 def draw_gaussians(
     rng: np.random.Generator, count: int, inputs: int, widths: tuple[float, float]
@@ -72,9 +85,10 @@ class RadialBasis(SmoothFamily):
     knob = "number of basis functions"
     phrase = "{} basis functions"
     singular = "1 basis function"
+    in_sentence = "a Gaussian basis with {}"
 
-    def smooth_terms(self, inputs: int, size: int) -> int:
-        return size
+    def terms(self, sample: Sample, size: float) -> int:
+        return 1 + (int(sample.indicator.sum()) + int(size) if size else 0)
 
     def default_sizes(self, sample: Sample, train_rows: int) -> Floats:
         if sample.unit_cube and len(sample.numeric) == 2 and not sample.classes and sample.rows >= 100:
@@ -87,8 +101,8 @@ class RadialBasis(SmoothFamily):
     def anchors(self, sample: Sample) -> list[Indices]:
         return extremes(sample)
 
-    def learn(self, sample: Sample, size: int) -> Gaussians:
+    def learn(self, sample: Sample, size: float) -> Gaussians:
         inputs = len(sample.numeric)
-        centres, widths = draw_gaussians(np.random.default_rng([sample.seed, 60]), size, inputs, (0.05, 0.5))
+        centres, widths = draw_gaussians(np.random.default_rng([sample.seed, 60]), int(size), inputs, (0.05, 0.5))
         # The paper's widths suit a square. In more dimensions points lie further apart.
         return Gaussians(*layout(sample), centres, widths * max(1, inputs / 2))

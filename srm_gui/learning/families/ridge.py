@@ -21,6 +21,7 @@ class Ridge(PenalisedFamily):
     name = "ridge"
     label = "Ridge"
     help = "A linear model with all its coefficients shrunk by a penalty on their squares."
+    in_sentence = "ridge regression with {}"
     capacity = "the effective degrees of freedom"
 
     def default_sizes(self, sample: Sample, train_rows: int) -> Floats:

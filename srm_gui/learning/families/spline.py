@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import scipy
@@ -10,6 +12,7 @@ from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import Formula
 from srm_gui.learning.linear.basis import INTERCEPT, Basis, Expansion, layout
 from srm_gui.learning.linear.smooth import SmoothFamily
+from srm_gui.learning.linear.spreadsheet import digits, moved
 from srm_gui.learning.sample import Sample
 from srm_gui.stored import stored
 
@@ -28,10 +31,18 @@ class Splines(Expansion):
     def smooth_count(self) -> int:
         return len(self.owners)
 
+    @cached_property
+    def _curves(self) -> dict[int, Any]:
+        """For each input that varies, all its terms."""
+        pairs = enumerate(zip(self.knots, self.heights, strict=True))
+        return {column: _natural(np.sort(knots), heights.T) for column, (knots, heights) in pairs if len(heights)}
+
     def fill_smooth(self, u: Floats, out: Floats) -> None:
-        for column, (knots, heights) in enumerate(zip(self.knots, self.heights, strict=True)):
-            if len(heights):
-                out[self.owners == column] = interpolate(np.sort(knots), heights, u[column])
+        for column, curves in self._curves.items():
+            inside = np.clip(u[column], curves.x[0], curves.x[-1])
+            values, beyond = curves(inside), np.flatnonzero(inside != u[column])
+            values[beyond] += curves(inside[beyond], 1) * (u[column] - inside)[beyond, None]  # straight ends
+            out[self.owners == column] = values.T
 
     def smooth_formula(self, weights: Floats, names: Sequence[str]) -> Formula:
         terms, values = [INTERCEPT], [weights[:1]]
@@ -45,29 +56,22 @@ class Splines(Expansion):
         note = f"Each curve is the natural cubic spline through these heights, and through 0 at {lows}."
         return Formula("sum", terms, np.vstack(values), note if len(terms) > 1 else "")
 
+    def smooth_spreadsheet(self, weights: Floats) -> tuple[list[str], Floats]:
+        """Each curve is the line that it starts on, plus a cube from each knot onward."""
+        terms, values = [""], [weights[:1]]
+        for column, curves in self._curves.items():
+            own = weights[1:][self.owners[: len(weights) - 1] == column]
+            cubes, _, slopes, _ = curves.c[:, :, : len(own)] @ own
+            used = np.isin(curves.x, self.knots[column][: len(own) + 1]) & (len(own) > 1)
+            name, low, span = self.numeric[column], self.low[column], self.span[column]
+            terms.append(moved(name, low + curves.x[0] * span))
+            terms += [f"MAX({moved(name, low + knot * span)}/{digits(span)},0)^3" for knot in curves.x[used]]
+            values += [slopes[:1] / span, np.diff(cubes, axis=0, prepend=0, append=0)[used]]
+        return terms, np.vstack(values)
 
-def interpolate(knots: Floats, heights: Floats, u: Floats) -> Floats:
-    """Curves × points: the natural cubic splines through `heights`, straight beyond the end knots."""
-    gaps, count = knots[1:] - knots[:-1], len(knots)
-    slopes = (heights[:, 1:] - heights[:, :-1]) / gaps
-    # Powers × curves × pieces. Piece i starts at knot i − 1; the first and the last are the straight ends.
-    pieces = np.zeros((4, len(heights), count + 1))
-    bends = pieces[2, :, 1:]  # half the second derivatives, which make the first ones continuous
-    if count > 2:
-        bands = np.array([gaps[:-1], 2 * (gaps[:-1] + gaps[1:]), gaps[1:]])
-        turns = 3 * (slopes[:, 1:] - slopes[:, :-1]).T
-        bends[:, 1:-1] = scipy.linalg.solve_banded((1, 1), bands, turns, check_finite=False).T
-    pieces[0, :, 1:] = heights
-    pieces[1, :, 1:-1] = slopes - gaps * (2 * bends[:, :-1] + bends[:, 1:]) / 3
-    pieces[1, :, -1] = slopes[:, -1] + gaps[-1] * bends[:, -2] / 3
-    pieces[3, :, 1:-1] = (bends[:, 1:] - bends[:, :-1]) / (3 * gaps)
-    pieces[:2, :, 0] = pieces[:2, :, 1]
-    piece = knots.searchsorted(u)
-    offset, curves = u - knots[np.maximum(piece - 1, 0)], pieces[3].take(piece, axis=1)
-    for lower in pieces[2::-1]:
-        curves *= offset
-        curves += lower.take(piece, axis=1)
-    return np.asarray(curves)
+
+def _natural(knots: Floats, heights: Floats) -> Any:
+    return scipy.interpolate.CubicSpline(knots, heights, bc_type="natural")
 
 
 def _knots(values: Floats, count: int) -> Floats:
@@ -85,7 +89,7 @@ def _heights(knots: Floats) -> Floats:
     heights = np.empty((len(knots) - 1, len(knots)))
     for newest in range(1, len(knots)):
         so_far = np.sort(knots[: newest + 1])
-        heights[newest - 1] = interpolate(so_far, (so_far == knots[newest])[None] * 1.0, everywhere)[0]
+        heights[newest - 1] = _natural(so_far, so_far == knots[newest])(everywhere)
     return heights
 
 
@@ -96,9 +100,7 @@ class Spline(SmoothFamily):
     knob = "number of pieces"
     phrase = "{} spline pieces"
     singular = "1 straight piece"
-
-    def smooth_terms(self, inputs: int, size: int) -> int:
-        return inputs * size
+    in_sentence = "a natural spline with {}"
 
     def default_sizes(self, sample: Sample, train_rows: int) -> Sequence[float]:
         return range(self.affordable(sample, train_rows, 16 if len(sample.numeric) == 1 else 8) + 1)
@@ -109,9 +111,9 @@ class Spline(SmoothFamily):
     def anchors(self, sample: Sample) -> list[Indices]:
         return [np.empty(0, int)]  # every row moves the knots
 
-    def learn(self, sample: Sample, size: int) -> Splines:
+    def learn(self, sample: Sample, size: float) -> Splines:
         indicators, numeric, low, span = layout(sample)
-        knots = tuple((_knots(sample.x[:, c], size + 1) - low[i]) / span[i] for i, c in enumerate(numeric))
+        knots = tuple((_knots(sample.x[:, c], int(size) + 1) - low[i]) / span[i] for i, c in enumerate(numeric))
         stages, owners = np.nonzero(np.arange(size)[:, None] < [len(own) - 1 for own in knots])
         return Splines(indicators, numeric, low, span, knots, tuple(map(_heights, knots)), owners, stages + 1)
 

@@ -16,6 +16,7 @@ class Stepwise(OrderedFamily):
     knob = "number of terms"
     phrase = "{} selected terms"
     singular = "1 selected term"
+    in_sentence = "a linear model of {}"
 
     def directions(self, moments: Moments, sample: Sample, count: int) -> Floats:
         """By Cholesky's method, pivoting on the gain. Classes are ranked through their 0/1 columns."""

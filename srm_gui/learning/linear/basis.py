@@ -9,6 +9,7 @@ import scipy
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import ALL, Formula, ModelPath
+from srm_gui.learning.linear.spreadsheet import cell, sums
 from srm_gui.learning.sample import Sample
 from srm_gui.stored import stored
 
@@ -31,6 +32,10 @@ class Basis(ABC):
     @abstractmethod
     def formula(self, weights: Floats, names: Sequence[str]) -> Formula:
         """The sum of the leading terms with these weights (terms × outputs), in the user's units."""
+
+    @abstractmethod
+    def spreadsheet(self, weights: Floats) -> tuple[list[str], Floats]:
+        """The same sum for a spreadsheet: terms, of which the first is the constant's empty one, and weights."""
 
     def empty(self, rows: int, columns: int) -> Floats:
         """Room for a design, laid out as `fill` writes it quickest."""
@@ -77,15 +82,17 @@ class Columns(Basis):
         out *= 1 / self.scale
 
     def combine(self, x: Floats, weights: Floats) -> Floats:
-        sums = np.dot(x[:, : len(self.centre)] - self.centre, weights[1:] / self.scale[:, None])
-        sums += weights[0]
-        return np.asarray(sums)
+        totals = np.dot(x[:, : len(self.centre)] - self.centre, weights[1:] / self.scale[:, None])
+        totals += weights[0]
+        return np.asarray(totals)
 
     def formula(self, weights: Floats, names: Sequence[str]) -> Formula:
+        return Formula("sum", [INTERCEPT, *names[: len(weights) - 1]], self.spreadsheet(weights)[1])
+
+    def spreadsheet(self, weights: Floats) -> tuple[list[str], Floats]:
         count = len(weights) - 1
         slopes = weights[1:] / self.scale[:count, None]
-        values = np.vstack([weights[0] - self.centre[:count] @ slopes, slopes])
-        return Formula("sum", [INTERCEPT, *names[:count]], values)
+        return ["", *map(cell, range(count))], np.vstack([weights[0] - self.centre[:count] @ slopes, slopes])
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +116,10 @@ class Expansion(Basis):
     def smooth_formula(self, weights: Floats, names: Sequence[str]) -> Formula:
         """Like `formula`, for the constant and the smooth terms."""
 
+    @abstractmethod
+    def smooth_spreadsheet(self, weights: Floats) -> tuple[list[str], Floats]:
+        """Like `spreadsheet`, for the same."""
+
     @property
     def width(self) -> int:
         return 1 + len(self.indicators) + self.smooth_count
@@ -124,16 +135,21 @@ class Expansion(Basis):
         terms = smooth.terms + [names[i] for i in self.indicators[: len(marks)]]
         return Formula("sum", terms, np.vstack([smooth.values, weights[marks]]), smooth.note)
 
+    def spreadsheet(self, weights: Floats) -> tuple[list[str], Floats]:
+        marks = np.arange(1, min(len(weights), 1 + len(self.indicators)))
+        terms, values = self.smooth_spreadsheet(np.delete(weights, marks, axis=0))
+        return [*terms, *map(cell, self.indicators[: len(marks)])], np.vstack([values, weights[marks]])
 
-def layout(sample: Sample) -> tuple[Indices, Indices, Floats, Floats]:
-    """The fields that every `Expansion` has, learned from `sample`."""
-    numeric = sample.numeric
+
+def layout(sample: Sample, expanded: Indices | None = None) -> tuple[Indices, Indices, Floats, Floats]:
+    """The fields that every `Expansion` has, learned from `sample`. By default it expands the numbers."""
+    numeric = sample.numeric if expanded is None else expanded
     low, span = np.zeros(len(numeric)), np.ones(len(numeric))
     if not sample.unit_cube:
         for at, values in enumerate(sample.x.T[column] for column in numeric):
             low[at] = values.min()
             span[at] = values.max() - low[at] or np.inf
-    return np.flatnonzero(sample.indicator), numeric, low, span
+    return np.delete(np.arange(sample.x.shape[1]), numeric), numeric, low, span
 
 
 def shifted(name: str, origin: float) -> str:
@@ -183,16 +199,16 @@ class LinearPath(ModelPath):
 
     def outputs(self, x: Floats, positions: slice = ALL) -> Floats:
         weights = self.weights[:, positions]
-        sums = self.basis.combine(x, weights.reshape(len(weights), -1)).reshape(len(x), *weights.shape[1:])
-        return class_probabilities(sums) if self.classifies else sums
+        totals = self.basis.combine(x, weights.reshape(len(weights), -1)).reshape(len(x), *weights.shape[1:])
+        return class_probabilities(totals) if self.classifies else totals
 
     def formula(self, index: int, names: Sequence[str]) -> Formula:
-        whole = self.basis.formula(self.weights[: self.counts[index], index], names)
+        weights = self.weights[: self.counts[index], index]
+        whole, (cells, values) = self.basis.formula(weights, names), self.basis.spreadsheet(weights)
         used = [0, *np.flatnonzero(whole.values[1:].any(axis=1)) + 1]
-        if (
-            self.through_origin
-            and len(used) > 1
-            and abs(whole.values[0, 0]) <= 1e-9 * np.abs(self.weights[:, index]).max()
-        ):
+        if self.through_origin and len(used) > 1 and abs(whole.values[0, 0]) <= 1e-9 * np.abs(weights).max():
             used = used[1:]  # only rounding is left of the intercept
-        return Formula("sum", [whole.terms[i] for i in used], whole.values[used], whole.note)
+            if abs(values[0, 0]) <= 1e-9 * np.abs(weights).max():
+                cells, values = cells[1:], values[1:]
+        terms = [whole.terms[at] for at in used]
+        return Formula("sum", terms, whole.values[used], whole.note, expressions=sums(cells, values))

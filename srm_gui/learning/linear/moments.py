@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -73,6 +73,16 @@ class Moments:
     def gram(self) -> Floats:
         """The correlations of the terms."""
         return np.dot(self.root.T, self.root) if self.known_gram is None else self.known_gram
+
+    def stretched(self, spread: Floats) -> "Moments":
+        """With these deviations of the terms in place of 1."""
+        return replace(
+            self,
+            scale=self.scale / np.maximum(spread, 1e-150),
+            cross=self.cross * spread[:, None],
+            z=None if self.z is None else self.z * spread,
+            known_gram=self.gram * spread * spread[:, None],
+        )
 
     def gram_times(self, vector: Floats) -> Floats:
         """Without forming `gram`, where that would be larger than the data."""

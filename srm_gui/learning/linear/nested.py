@@ -20,15 +20,19 @@ class NestedFamily(Family):
     through_origin = readable = True
 
     @abstractmethod
-    def terms(self, sample: Sample, size: int) -> int:
+    def terms(self, sample: Sample, size: float) -> int:
         """The number of terms at this size, with the constant, before anything is built."""
 
     @abstractmethod
-    def learn(self, sample: Sample, size: int) -> Basis:
+    def learn(self, sample: Sample, size: float) -> Basis:
         """The basis of the largest model."""
 
     def counts(self, basis: Basis, sample: Sample, sizes: Floats) -> Indices:
-        return np.array([self.terms(sample, int(size)) for size in sizes])
+        return np.array([self.terms(sample, size) for size in sizes])
+
+    def beyond(self, sample: Sample, sizes: Floats, count: int) -> Floats:
+        """Up to `count` sizes that would follow these."""
+        return next_sizes(sizes, count)
 
     def anchors(self, sample: Sample) -> list[Indices]:
         """Sets of rows that fix the basis: a training set with a row of each has the same models."""
@@ -36,12 +40,12 @@ class NestedFamily(Family):
 
     def structure(self, sizes: Sequence[float] | None, sample: Sample, train_rows: int) -> Floats:
         found = super().structure(sizes, sample, train_rows)
-        terms = self.terms(sample, int(min(found[-1], 10**9))) * max(1, sample.classes - 1)
+        terms = self.terms(sample, min(found[-1], 10**9)) * max(1, sample.classes - 1)
         limits.TERMS.check(min(terms, 10**18), f"The model with {self.phrase.format(f'{found[-1]:g}')}")
         return found
 
     def fit(self, sample: Sample, sizes: Floats) -> LinearPath:
-        basis = self.learn(sample, int(sizes[-1]))
+        basis = self.learn(sample, sizes[-1])
         counts = self.counts(basis, sample, sizes)
         if sample.classes:
             weights = nested_logistic(basis, counts, sample)
@@ -50,6 +54,11 @@ class NestedFamily(Family):
 
     def fold_fitter(self, sample: Sample, sizes: Floats, splits: Splits) -> FoldFitter:
         return (FoldFitter if sample.classes else NestedFitter)(self, sample, sizes, splits)
+
+
+def next_sizes(sizes: Floats, count: int) -> Floats:
+    """Onward by the last step."""
+    return np.asarray(sizes[-1] + np.arange(1, count + 1) * max(sizes[-1] - sizes[-2:][0], 1))
 
 
 def _path(basis: Basis, counts: Indices, weights: Floats, sample: Sample) -> LinearPath:
@@ -85,7 +94,7 @@ class NestedFitter(FoldFitter):
     family: NestedFamily
 
     def full(self) -> ModelPath:
-        self.basis = self.family.learn(self.sample, int(self.sizes[-1]))
+        self.basis = self.family.learn(self.sample, self.sizes[-1])
         self.counts = self.family.counts(self.basis, self.sample, self.sizes)
         self.anchored = Anchored(self.family.anchors(self.sample), self.splits)
         shareable = self.anchored.possible
