@@ -37,7 +37,7 @@ class Validation:
     splits: splits.Splits
     folds: int  # n: of one repeat
     units: Indices | None  # rows with one number were kept together
-    order: Indices | None  # the rows from past to future
+    order: Indices | None  # the rows from past to future, or from the first block to the last
     notes: list[str]
     warnings: tuple[str, ...] = ()  # what may make the answer wrong
 
@@ -77,9 +77,8 @@ def _in_order(problem: Problem, scheme: str, units: Indices | None, notes: list[
     elif units is not None:
         times = units
     folds = settings.folds or max(2, min(USUAL_FOLDS, len(np.unique(times)) // 3))
-    if scheme == "blocked":
-        return Validation(scheme, splits.blocked(times, folds), folds, units, None, notes)
-    return Validation(scheme, splits.forward(times, folds), folds, units, np.argsort(times, kind="stable"), notes)
+    made = splits.blocked(times, folds) if scheme == "blocked" else splits.forward(times, folds)
+    return Validation(scheme, made, folds, units, np.argsort(times, kind="stable"), notes)
 
 
 def _by_levels(problem: Problem, groups: Indices | None, notes: list[str]) -> Validation:

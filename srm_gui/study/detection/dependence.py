@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.study.data.table import Column
@@ -70,18 +69,39 @@ def _terms(goal: Floats, inputs: Sequence[Column], rows: Indices) -> Floats:
     return np.column_stack([linear, *products, *(np.maximum(curved, knot) for knot in knots)])
 
 
+def shuffling_flatters(y: Floats, inputs: Sequence[Column], rows: Indices) -> bool:
+    """Whether the most similar rows predict a row clearly worse once those around it are withheld."""
+    columns = [inputs[at] for at in spaced(len(inputs), 40).tolist()]
+    points, goal, probes = standardised(matrix(columns, rows)), standardised(y), spaced(len(rows), 200)
+    distances = (points**2).sum(axis=1) - 2 * points[probes] @ points.T
+    apart = np.abs(probes[:, None] - np.arange(len(rows)))
+
+    def error(reach: int) -> float:
+        nearest = np.argpartition(np.where(apart > reach, distances, np.inf), 2, axis=1)[:, :3]
+        return float(np.mean((goal[nearest].mean(axis=1) - goal[probes]) ** 2))
+
+    return error(len(rows) // 20) > 1.15 * error(0)
+
+
 def wanders(values: Floats) -> bool:
     """Whether values in order drift as a random walk does, rather than scatter about a curve or trace one."""
     values = standardised(values[spaced(len(values))])
-    rows = len(values)
+    rows, steps = len(values), np.diff(values)
     if rows < 30:
         return False
-    smooth = np.polynomial.legendre.legvander(np.linspace(-1, 1, rows), min(rows // 8, 8))
-    rest = values - smooth @ np.linalg.solve(smooth.T @ smooth, values @ smooth)
-    steps = np.diff(rest)
-    if rest.var() < 0.002 or correlation(steps[1:], steps[:-1]) > 0.6:
+    # Independent noise takes half of each step back, and a clean curve keeps going. Jumps and peaks say nothing.
+    sizes = np.abs(steps - np.median(steps))
+    calm = sizes <= 6 * np.quantile(sizes, 0.6)
+    pairs = calm[1:] & calm[:-1]
+    if pairs.sum() < rows / 2:
         return False
-    # A running median follows a curve's peaks and steps, and leaves its noise.
-    half = 7
-    around = np.median(sliding_window_view(np.pad(rest, half, mode="reflect"), 2 * half + 1), axis=1)
-    return beyond_chance(lag_correlation(rest - around), rows, errors=2.5)
+    persistence = correlation(steps[1:][pairs], steps[:-1][pairs])
+    if not -0.5 + max(2 / np.sqrt(pairs.sum()), 0.08) < persistence < 0.6:
+        return False
+    # Between the two lie walks, and also curves whose slope is as large as their noise. BIC tells them apart.
+    smooth = np.polynomial.chebyshev.chebvander(np.linspace(-1, 1, rows), min(rows // 3, 60))
+    left = np.maximum(rows - np.cumsum((values @ np.linalg.qr(smooth)[0]) ** 2), 1e-12) / rows
+    terms = np.arange(1, len(left) + 1)
+    as_curve = np.min(rows * np.log(left * rows / (rows - terms)) + terms * np.log(rows))
+    as_walk = rows * np.log(max(1 - correlation(values[1:], values[:-1]) ** 2, 1e-12)) + 2 * np.log(rows)
+    return bool(left[8] > 0.002 and as_walk < as_curve + 2 * np.log(rows))

@@ -95,7 +95,7 @@ class Sampling:
         if sets is None:
             sets, reason = sets_by_inputs(self.inputs), "rows with nearly the same inputs are replicates"
         if sets is None:
-            sets, reason = sets_by_traits(self.inputs), "runs of rows describe the same subject"
+            sets, reason = sets_by_traits(self.inputs), "runs of rows share several inputs, as one subject's do"
         if sets is None or any(same_sets(sets, own) for own in classes):
             return None
         if name := next((c.name for c in (*self.others, *known) if c.labelled and same_sets(sets, c)), None):

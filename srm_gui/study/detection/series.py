@@ -9,14 +9,22 @@ import numpy as np
 from srm_gui.arrays import Floats, Indices
 from srm_gui.study.data.screening import unfit
 from srm_gui.study.data.table import CLOCK, Column
-from srm_gui.study.detection.dependence import beyond_chance, lag_correlation, stretches, unexplained, wanders
-from srm_gui.study.detection.measures import MOST_ROWS, correlation, monotone, ranks, spaced
+from srm_gui.study.detection.dependence import (
+    beyond_chance,
+    lag_correlation,
+    shuffling_flatters,
+    stretches,
+    unexplained,
+    wanders,
+)
+from srm_gui.study.detection.measures import MOST_ROWS, correlation, matrix, monotone, ranks, spaced
 from srm_gui.study.detection.standards import TIME_NAME
 
 CALENDAR_NAME = re.compile(r"(year|yr|jahr|rok|année|año|quarter|month|period|date|datum)([\W_].*)?", re.I)
 BIRTH_NAME = re.compile(r"birth|born|\bdob\b|geburt|naissance|urodz", re.IGNORECASE)
 FEWEST_ROWS = 20
 FEWEST_TIMES = 8
+PLAIN_DEPENDENCE = 0.5
 WEEK = 7 * 86_400
 
 
@@ -61,7 +69,10 @@ def _is_clock(column: Column, inputs: Sequence[Column]) -> bool:
         return False
     some = column.present[spaced(len(column.present))]
     times = len(np.unique(some))
-    return times >= FEWEST_TIMES and (column.kind == "date" or monotone(some) or times == len(some))
+    if column.kind == "date" or times < FEWEST_TIMES:
+        return times >= FEWEST_TIMES
+    # A year that many rows share, such as a car's, describes them as any other input does.
+    return times == len(some) or (monotone(some) and times >= len(some) / 4)
 
 
 def _depends_in_time(y: Floats, inputs: Sequence[Column], clock: Column, order: Indices) -> bool:
@@ -74,12 +85,12 @@ def _depends_in_time(y: Floats, inputs: Sequence[Column], clock: Column, order: 
     logged = clock.kind == "date" and clock not in inputs
     if calendar or ((drifting or logged) and not any(_swept(column, rows) for column in drifting)):
         known = others if calendar or logged else [*others, clock]
-        if beyond_chance(unexplained(y[rows], known, rows)[1], len(rows), errors=2.6):
+        if _depends(y, known, rows):
             return True
         # Several series, one below the other, each follow their own past.
         rows = stretches(np.arange(len(y)))
         stacked = not monotone(order) and _mostly_one_way(clock.values[rows])
-        return stacked and beyond_chance(unexplained(y[rows], known, rows)[1], len(rows))
+        return stacked and _depends(y, known, rows)
     return _wanders_along(y, [column for column in others if column not in drifting], order)
 
 
@@ -89,23 +100,30 @@ def _scheme_in_file_order(y: Floats, inputs: Sequence[Column], unused: Sequence[
     own = lag_correlation(y[rows])
     if not beyond_chance(own, len(rows)):
         return None
-    keys = _sort_keys(inputs, rows)
-    if len(keys) > 1:
-        return None  # a grid
-    swept = keys or [column for column in inputs[:50] if _swept(column, rows)]
+    swept = _sort_keys(inputs, rows) or [column for column in inputs[:50] if _swept(column, rows)]
     others = [column for column in inputs if column not in swept]
-    if swept and not any(_drifts(column, rows) and wanders(column.present) for column in others[:10]):
-        return "blocked" if _wanders_along(y, others, order) else None
+    if swept and not any(_drifts_beside(column, swept, rows) for column in others[:12]):
+        # Sorted by one input, or a grid of several.
+        return "blocked" if len(swept) == 1 and _wanders_along(y, others, order) else None
     # A table sorted by a measurement that is no input, such as a second response, is no series either.
     sorters = [c for c in unused[:50] if c.kind == "number" and not unfit(c) and _sorted_measurement(c, rows)]
     if any(abs(correlation(ranks(c.values[rows]), ranks(y[rows]))) > np.sqrt(own) - 0.05 for c in sorters):
         return None
+    # Without a date, nothing says that new rows come later, so a slight dependence matters only if it leaks.
     lagged = unexplained(y[rows], inputs, rows)[1]
-    if not beyond_chance(lagged, len(rows), errors=2.6):
+    if not beyond_chance(lagged, len(rows), errors=1.8):
+        return None
+    if lagged < PLAIN_DEPENDENCE and not shuffling_flatters(y[rows], inputs, rows):
         return None
     # The level of a walk carries over from the blocks on both sides, so only its past may be known.
-    walk = own > 0.8 and np.mean(np.diff(y[rows]) == 0) < 0.5 and wanders(y)
+    walk = not swept and own > 0.8 and np.mean(np.diff(y[rows]) == 0) < 0.5 and wanders(y)
     return "forward" if walk else "blocked"
+
+
+def _depends(y: Floats, inputs: Sequence[Column], rows: Indices) -> bool:
+    """Less evidence is asked of the residuals where the target itself plainly follows its neighbours."""
+    errors = 1.8 if beyond_chance(lag_correlation(y[rows]), len(rows)) else 3.0
+    return beyond_chance(unexplained(y[rows], inputs, rows)[1], len(rows), errors)
 
 
 def _wanders_along(y: Floats, others: Sequence[Column], order: Indices) -> bool:
@@ -121,6 +139,14 @@ def _drifts(column: Column, rows: Indices) -> bool:
     return (
         not column.labelled and len(values) >= FEWEST_ROWS and beyond_chance(lag_correlation(values), len(values))
     )
+
+
+def _drifts_beside(column: Column, keys: Sequence[Column], rows: Indices) -> bool:
+    """Whether the column drifts on its own, and not only with the inputs that the rows are sorted by."""
+    if not _drifts(column, rows):
+        return False
+    residuals, lagged = unexplained(matrix([column], rows)[:, 0], keys, rows)
+    return residuals.var() > 0.02 and beyond_chance(lagged, len(rows)) and lagged > 0.5
 
 
 def _swept(column: Column, rows: Indices) -> bool:
@@ -174,4 +200,4 @@ def _mostly_one_way(values: Floats) -> bool:
 
 def _in_few_runs(classes: Floats) -> bool:
     """Whether the rows are sorted by class, perhaps within a few larger parts."""
-    return np.count_nonzero(np.diff(classes)) < 4 * len(np.unique(classes[spaced(len(classes))]))
+    return np.count_nonzero(np.diff(classes)) < 2 * len(np.unique(classes[spaced(len(classes))]))

@@ -20,7 +20,8 @@ FLAG_NAME = re.compile(
 STATE_NAME = re.compile(r"(.*[\W_])?(status|state|error|err|alarm|mode|quality)\W*", re.IGNORECASE)
 AXIS_NAME = re.compile(r"(wave[\W_]?(length|number)|wellenlänge|lambda|λ|nm|raman shift)([\W_].*)?", re.IGNORECASE)
 COUNT_NAME = re.compile(
-    r"(.*[\W_])?(counter|index|no|nr|cycles?|scans?|steps?|run|frame|points?|seq(uence)?|ticks?)\W*", re.IGNORECASE
+    r"(.*[\W_])?(counter|index|no|nr|cycles?|scans?|steps?|run|frame|points?|seq(uence)?|ticks?|year|month|day|hour)\W*",
+    re.IGNORECASE,
 )
 CLASS_NAME = re.compile(
     r"(.*[\W_])?(class(es|ification)?|label|category|type|kind|group|cluster|species|variety|cultivar|diagnosis|"
