@@ -12,5 +12,11 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def in_sentence(label: str) -> str:
+    """Without its first capital, unless that belongs to a name."""
+    named = label.startswith("Gauss") or any(letter.isupper() for letter in label.split()[0][1:])
+    return label if named else label[:1].lower() + label[1:]
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]

@@ -11,6 +11,7 @@ from srm_gui.arrays import Floats, Indices
 from srm_gui.errors import InputError
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
+from srm_gui.wording import in_sentence
 
 ALL = slice(None)
 
@@ -117,7 +118,7 @@ class Family(ABC):
 
     def describe(self, size: str) -> str:
         """The model of one size, in words that can follow “Use”."""
-        return (self.in_sentence or self.label.lower() + " with {}").format(self.say(size))
+        return (self.in_sentence or in_sentence(self.label) + " with {}").format(self.say(size))
 
     def structure(self, sizes: Sequence[float] | None, sample: Sample, train_rows: int) -> Floats:
         """Checked sizes, from simple to complex."""

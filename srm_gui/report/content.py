@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -49,6 +49,7 @@ class Sheet:
     rows: Sequence[Sequence[Cell]]
     marked: int | None = None  # the row to stress
     note: str = ""
+    headed: bool = True  # if not, it is a list of facts, whose title and field names only a workbook shows
 
     @classmethod
     def of(
@@ -70,6 +71,14 @@ class Sheet:
 
     def is_text(self, column: int) -> bool:
         return any(isinstance(row[column], str) for row in self.rows)
+
+
+class Fact(NamedTuple):
+    """“Typical error”, “2.8”, “90%: 2.5 to 3.2”."""
+
+    label: str
+    figure: str
+    detail: str
 
 
 Style = Literal["solid", "dash", "dot", "dashdot"]
@@ -206,7 +215,7 @@ class Size(Checked):
 @dataclass(frozen=True)
 class Text:
     text: str
-    style: Literal["title", "heading", "lead", "body", "note", "bullet", "code"] = "body"
+    style: Literal["title", "heading", "lead", "body", "note", "bullet", "warning", "code", "break"] = "body"
 
     @property
     def introduces(self) -> bool:

@@ -1,133 +1,171 @@
 """The one description of a report, from which every format is made."""
 
-from collections.abc import Callable, Iterator, Sequence
+import datetime
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from srm_gui.errors import InputError
-from srm_gui.report import methods, sheets, trials
+from srm_gui.report import data_sheets, methods, model_sheets, predictions, sheets, trials
+from srm_gui.report.answer import answer as answer
+from srm_gui.report.answer import theorems as theorems
+from srm_gui.report.catalogue import figures as figures
+from srm_gui.report.catalogue import overlay as overlay
+from srm_gui.report.catalogue import plan_of as plan_of
+from srm_gui.report.command import commands
 from srm_gui.report.content import Block, Figure, Sheet, Text
-from srm_gui.report.plots import bench, model, risks
-from srm_gui.report.verdict import subject, verdict
-from srm_gui.study.comparison import contests
-from srm_gui.study.experiments.experiment import Outcome
-from srm_gui.study.experiments.plan import Plan
+from srm_gui.report.phrases import inputs_of, is_constant, subject
+from srm_gui.report.plots import bench
 from srm_gui.study.project import Project
 from srm_gui.study.result import Result
+from srm_gui.wording import capitalised
 
+Part = Text | Sheet | Figure | Callable[[], Figure | None] | None  # a figure is drawn only if it is wanted
+LONGEST = {"Formula": 40, "Columns": 40, "Predictions": 60}  # rows of a sheet in a report; else 120
 
-def answer(result: Result) -> list[Text]:
-    said = verdict(result)
-    return [Text(said.headline, "lead"), Text(" ".join(filter(None, [said.certainty, said.cost, said.edge])))]
-
-
-def theorems(result: Result) -> list[Text]:
-    said = verdict(result)
-    lines = [Text(f"{name}: {figure} {what}.", "bullet") for name, figure, what in said.theorems]
-    return [*lines, Text(said.difference, "note")]
-
-
-def overlay(runs: Sequence[Result]) -> Figure:
-    ranked = [standing.result for standing in contests(runs)[0]]
-    return risks.overlay(ranked, [f"{place}. {sheets.run_name(run)}" for place, run in enumerate(ranked, 1)])
-
-
-def figures(project: Project, k: int | None = None) -> dict[str, Callable[[], Figure | None]]:
-    """Every figure that the project has, by name. None is drawn until it is asked for."""
-    found: dict[str, Callable[[], Figure | None]] = {}
-    if result := project.result:
-        at = k or result.recommended
-        found |= {
-            "risks": lambda: risks.risks(result),
-            "model": lambda: model.model(result, at),
-            "residuals": lambda: model.residuals(result, at),
-            "effects": lambda: model.effects(result, at),
-            "rules": lambda: risks.rules(result),
-            "path": lambda: risks.coefficient_path(result),
-            "holdout": lambda: bench.holdout_share(result),
-        }
-    if project.runs:
-        found["comparison"] = lambda: overlay(project.runs)
-    if project.outcomes:
-        found |= {name: partial(draw, project.outcomes[-1]) for name, draw in bench.EXPERIMENT_FIGURES.items()}
-    if curve := project.curve:
-        found["learning"] = lambda: bench.learning(curve)
-    found["planner"] = lambda: bench.approximation(plan_of(project))
-    return found
-
-
-def plan_of(project: Project) -> Plan:
-    fit = project.result and project.result.fit
-    return project.plan or (Plan(fit.rows, max(fit.folds, 2)) if fit else Plan())
+SECTIONS = {
+    "model": "The model",
+    "diagnostics": "How it errs, and which inputs matter",
+    "predictions": "Predictions",
+    "certainty": "How sure the choice is",
+    "data": "The data",
+    "runs": "Kept runs",
+    "experiments": "Experiments",
+    "methods": "Methods",
+    "appendix": "Appendix: the theorems' working",
+}
 
 
 def report(project: Project, *, whole: bool = False) -> list[Block]:
-    """`whole` keeps every row of long tables, and leaves out the figures: for a workbook."""
-    if project.result is None:
-        raise InputError("There is no result to report yet. Run the analysis first.")
-    blocks: list[Block] = []
-    for part in _parts(project, project.result):
-        if isinstance(part, Sheet) and not whole:
-            blocks.append(shortened(part))
-        elif isinstance(part, Text | Sheet):
-            blocks.append(part)
-        elif not whole and (figure := part()):
-            blocks.append(figure.captioned(project.captions.get(figure.signature)))
-    return blocks + [trials.repetitions(outcome) for outcome in project.outcomes if whole]
+    """`whole` keeps every section and every row of long tables, and leaves out the figures: for a workbook."""
+    if project.result is None or project.result.provisional:
+        raise InputError("There is no finished result to report yet. Run the analysis first.")
+    wanted = SECTIONS if whole or project.report.sections is None else project.report.sections
+    if unknown := [name for name in wanted if name not in SECTIONS]:
+        raise InputError(f"A report has no section “{unknown[0]}”. The sections are {', '.join(SECTIONS)}.")
+    writer = _Writer(project, project.result, whole)
+    blocks = writer.blocks(writer.first_page())
+    for name, title in SECTIONS.items():
+        if name in wanted and (own := writer.blocks(getattr(writer, name)())):
+            blocks += [Text(title, "heading"), *own]
+    return blocks
 
 
 def shortened(sheet: Sheet) -> Sheet:
-    most = 8 if sheet.fields[0] is sheets.DELTA else 40 if sheet.title in ("Formula", "Columns") else 120
+    most = 6 if sheet.fields[0] is sheets.DELTA else LONGEST.get(sheet.title, 120)
     if len(sheet.rows) <= most + 2:
         return sheet
     note = f"{sheet.note} The first {most} of {len(sheet.rows):,} rows; the workbook of tables has all.".strip()
     return replace(sheet, rows=sheet.rows[:most], note=note)
 
 
-Part = Text | Sheet | Callable[[], Figure | None]
+class _Writer:
+    """A method for each of SECTIONS."""
+
+    def __init__(self, project: Project, result: Result, whole: bool) -> None:
+        self.project, self.result, self.whole = project, result, whole
+        self.fit, self.k, self.drawn = result.fit, result.used, figures(project)
+
+    def blocks(self, parts: Iterator[Part]) -> list[Block]:
+        found: list[Block] = []
+        for part in parts:
+            if callable(part):
+                part = None if self.whole else part()
+            if isinstance(part, Figure):
+                if not self.whole:
+                    found.append(part.captioned(self.project.captions.get(part.signature)))
+            elif isinstance(part, Sheet):
+                if part.rows:
+                    found.append(part if self.whole else shortened(part))
+            elif part:
+                found.append(part)
+        return found
+
+    def first_page(self) -> Iterator[Part]:
+        options, today = self.project.report, datetime.date.today()
+        yield Text(options.title or capitalised(f"predicting {subject(self.result)}"), "title")
+        source = f"{self.fit.table.name}, {self.fit.rows:,} rows"
+        yield Text(" · ".join(filter(None, [f"{today.day} {today:%B %Y}", options.analyst, source])), "note")
+        yield from (Text(line) for line in options.notes.splitlines() if line.strip())
+        yield from answer(self.result)
+        yield lambda: _flatter(self.drawn["model"](), 0.4)
+        yield lambda: _flatter(self.drawn["risks"](), 0.5)
+        yield Text("", "break")
+
+    def model(self) -> Iterator[Part]:
+        formula = model_sheets.coefficients(self.result, self.k)
+        if self.whole or self.fit.wavelengths is None:
+            yield formula
+        if len(self.fit.models.encoding.inputs) > 1 and self.fit.wavelengths is None:
+            yield None if is_constant(self.result, self.k) else self.drawn["effects"]
+        yield None if self.fit.wavelengths is not None else self.drawn["path"]
+
+    def diagnostics(self) -> Iterator[Part]:
+        result, k, classes = self.result, self.k, len(self.fit.models.target.levels)
+        if classes:
+            yield model_sheets.confusion(result, k) if classes <= 6 or self.whole else self.drawn["residuals"]
+            yield model_sheets.at_threshold(result, k) if classes == 2 else None
+            yield from (self.drawn["roc"], self.drawn["probabilities"])
+        else:
+            yield self.drawn["residuals"]
+        yield self.drawn["importance"]
+        if self.whole:
+            yield from (model_sheets.importance(result, k), model_sheets.rows(result, k))
+
+    def predictions(self) -> Iterator[Part]:
+        if (table := self.project.new_rows) is None:
+            return
+        try:
+            listed = predictions.listed(self.result, self.k, table, whole=self.whole)
+        except InputError as error:  # the model has changed since
+            yield Text(f"{table.name} cannot be predicted by this model. {error}", "warning")
+            return
+        yield from (predictions.scores(self.result, self.k, table), self.drawn["predictions"], listed)
+
+    def certainty(self) -> Iterator[Part]:
+        result = self.result
+        if len(result.rivals) > 1 and result.contest:
+            yield sheets.families(result)
+            yield from (Text(sentence, "note") for sentence in result.contest.skipped)
+        yield from (sheets.positions(result), *theorems(result))
+        yield from (sheets.neighbourhoods(result) if result.conclusions.one else None, sheets.rules(result))
+
+    def data(self) -> Iterator[Part]:
+        fit, settings = self.fit, self.fit.settings
+        yield Text(f"{fit.rows:,} of the {fit.table.rows:,} rows of {fit.table.name} were used.")
+        yield from (Text(note, "bullet") for note in fit.data_notes)
+        yield data_sheets.exclusions(self.result)
+        inputs, note = np.array(settings.inputs or ()), ""
+        if fit.wavelengths is not None:
+            inputs, note = inputs[np.isnan(fit.wavelengths)], f"The inputs are {inputs_of(fit, 8)}."
+        roles = [settings.target, *inputs.tolist(), settings.group, settings.time]
+        yield replace(data_sheets.columns(fit.table, list(filter(None, roles))), note=note)
+
+    def runs(self) -> Iterator[Part]:
+        if self.project.runs:
+            yield from (sheets.comparison(self.project.runs, self.project.name_of), self.drawn["comparison"])
+
+    def experiments(self) -> Iterator[Part]:
+        for outcome in self.project.outcomes:
+            yield from (Text(trials.conditions(outcome) + "."), trials.scores(outcome))
+            yield from (partial(draw, outcome) for draw in bench.EXPERIMENT_FIGURES.values())
+            yield from (trials.costs(outcome), trials.repetitions(outcome) if self.whole else None)
+        if (curve := self.project.curve) and curve.is_of(self.result):
+            yield from (self.drawn["learning"], trials.learning(curve))
+
+    def methods(self) -> Iterator[Part]:
+        yield from (Text(methods.paragraph(self.result)), Text(methods.outcome(self.result)))
+        yield from (Text(reference, "note") for reference in methods.REFERENCES)
+        for shell, line in commands(self.result).items():
+            yield from (Text(f"To reproduce this, in the folder of the table, with {shell}:"), Text(line, "code"))
+        yield methods.provenance(self.result)
+
+    def appendix(self) -> Iterator[Part]:
+        yield from (Text(note, "bullet") for note in (*self.fit.method_notes, *self.result.conclusions.notes))
+        yield from (sheets.neighbourhoods(self.result, "srm"), sheets.constants(self.result))
 
 
-def _parts(project: Project, result: Result) -> Iterator[Part]:
-    fit, k, drawn = result.fit, result.recommended, figures(project)
-    yield Text(f"Model complexity for {subject(result)}", "title")
-    yield Text(f"{fit.table.name} · {fit.rows:,} rows · {sheets.run_name(result)}", "note")
-    yield from answer(result)
-    yield drawn["risks"]
-
-    yield Text("How sure the choice is", "heading")
-    yield from theorems(result)
-    yield from [sheets.neighbourhoods(result)] if result.conclusions.one else []
-    yield from (sheets.neighbourhoods(result, "srm"), sheets.positions(result), sheets.rules(result))
-    yield sheets.constants(result)
-
-    yield Text("The chosen model", "heading")
-    yield from (drawn["model"], drawn["residuals"], drawn["path"])
-    yield from [drawn["effects"]] if len(fit.models.encoding.inputs) > 1 else []
-    yield from [sheets.confusion(result, k)] if 0 < len(fit.models.target.levels) <= 6 else []
-    yield from [formula] if (formula := sheets.coefficients(result, k)).rows else []
-
-    yield Text("The data", "heading")
-    yield Text(f"{fit.rows:,} of the {fit.table.rows:,} rows of {fit.table.name} were used.")
-    yield from (Text(note, "bullet") for note in result.notes)
-    roles = fit.settings.target, *(fit.settings.inputs or ()), fit.settings.group, fit.settings.time
-    yield sheets.columns(fit.table, list(filter(None, roles)))
-
-    if project.runs:
-        yield from (Text("Comparison", "heading"), sheets.comparison(project.runs), drawn["comparison"])
-    for outcome in project.outcomes:
-        yield from _experiment(outcome)
-    if project.curve:
-        yield from (Text("Learning curve", "heading"), drawn["learning"], trials.learning(project.curve))
-
-    yield Text("Methods", "heading")
-    yield Text(methods.paragraph(result))
-    yield from (Text(reference, "note") for reference in methods.REFERENCES)
-    yield Text("To reproduce this", "heading")
-    yield from (Text(methods.command(result), "code"), methods.provenance(result))
-
-
-def _experiment(outcome: Outcome) -> Iterator[Part]:
-    yield from (Text(f"Experiment: {outcome.experiment.name}", "heading"), Text(trials.conditions(outcome) + "."))
-    yield trials.scores(outcome)
-    yield from (partial(draw, outcome) for draw in bench.EXPERIMENT_FIGURES.values())
-    yield trials.costs(outcome)
+def _flatter(figure: Figure | None, shape: float) -> Figure | None:
+    return figure and replace(figure, shape=min(figure.shape, shape))

@@ -1,91 +1,81 @@
-"""How a result was got: a paragraph for a paper, and the command that gets it again."""
+"""How a result was got, in words for a paper."""
 
-import shlex
-from dataclasses import replace
-from pathlib import PurePath
 from typing import Any
 
-from srm_gui.report.content import Field, Sheet, percent
-from srm_gui.study.analysis.problem import listing
-from srm_gui.study.data.population import Subsample
+from srm_gui.learning.calibration import METHODS
+from srm_gui.report.command import SIMULATION_FLAGS as SIMULATION_FLAGS
+from srm_gui.report.content import Field, Sheet
+from srm_gui.report.numbers import percent
+from srm_gui.report.phrases import inputs_of, model_name, run_name, scheme_name
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.project import origin_of
 from srm_gui.study.result import Result
-from srm_gui.study.setup.options import Flag, options
-from srm_gui.study.setup.settings import CONCLUDING
+from srm_gui.study.setup.options import options
+from srm_gui.study.setup.settings import CONCLUDING, SPECTRA, WEIGHTS
 from srm_gui.version import VERSION
+from srm_gui.wording import counted, in_sentence, listing
 
 REFERENCES = (
     "Klęsk, P. (2010). Probabilities of discrepancy between minima of cross-validation, Vapnik bounds and true "
     "risks. International Journal of Applied Mathematics and Computer Science 20(3), 525–544.",
     "Vapnik, V. (1998). Statistical Learning Theory. Wiley, New York.",
 )
-SIMULATION_FLAGS = {"system": "simulate", "seed": "system-seed"}
 
 
 def paragraph(result: Result) -> str:
-    fit, settings, k = result.fit, result.fit.settings, result.recommended
-    loss = "0/1 loss" if fit.models.target.levels else "squared loss"
-    scheme = {
-        "k-fold": f"shuffled {fit.folds}-fold cross-validation",
-        "monte-carlo": f"{fit.folds} independently drawn splits",
-        "loo": "leave-one-out cross-validation",
-        "hold-out": f"hold-out validation on {fit.test_rows:,} rows",
-        "grouped": f"{fit.folds}-fold cross-validation that kept each {settings.group} whole",
-        "forward": f"{fit.folds} forward-chaining splits in order of {settings.time or 'the rows'}",
-        "given": f"{fit.folds} given splits",
-    }[fit.scheme] + (f", repeated {settings.repeats} times" if len(fit.fold_risks) > fit.folds else "")
-    text = (
-        f"We modelled {settings.target} as a function of {listing(settings.inputs or ())} on {fit.rows:,} "
-        f"complete rows, with {loss}. The structure ({fit.family.label.lower()}) had {len(fit.sizes)} positions, "
-        f"with the {fit.family.knob} from {result.size(1)} to {result.size(len(fit.sizes))}. "
+    """The method in three sentences: the data, the validation, and the probabilities."""
+    fit, settings, calibration = result.fit, result.fit.settings, result.fit.calibration
+    data = (
+        f"With srm-gui {VERSION} (seed {settings.seed}), we modelled {settings.target} as a function of "
+        f"{inputs_of(fit, 8)} on {fit.rows:,} rows{''.join(f', {clause}' for clause in _preparation(result))}."
     )
-    if (theorem := result.p_best["theorem"]) is not None and fit.calibration:
+    sizes = (
+        f"{counted(len(fit.sizes), 'size')} ({fit.family.knob} {result.size(1)} to {result.size(len(fit.sizes))})"
+    )
+    tried = f"{sizes} of one family, {in_sentence(run_name(result))},"
+    if len(result.rivals) > 1:
+        names = listing([in_sentence(run_name(rival)) for rival in result.rivals], 20)
+        tried = f"{len(result.rivals)} families of models ({names}), each from simple to complex,"
+    if calibration is None:
+        return (
+            f"{data} We ranked {tried} by Vapnik's (1998) bound on the risk under {fit.loss.words}. "
+            "Nothing was cross-validated."
+        )
+    return (
+        f"{data} We compared {tried} by {fit.loss.words} under {scheme_name(fit)}. {METHODS[calibration.method]}"
+    )
+
+
+def _preparation(result: Result) -> list[str]:
+    fit, settings, clauses = result.fit, result.fit.settings, []
+    if settings.exclude:
+        clauses.append(f"after excluding {len(set(settings.exclude)):,}")
+    if fit.weights is not None:
+        by = settings.weights or ""
+        clauses.append(f"weighted by {by.replace('2', '²') if by in WEIGHTS else by}")
+    if any(variable.gappy for variable in fit.models.encoding.inputs) and not fit.family.takes_gaps:
+        clauses.append("with missing inputs marked as such and filled from each training set")
+    if settings.log_inputs:
+        clauses.append(f"with logarithms of {listing(settings.log_inputs)}")
+    if settings.spectra not in (None, "none"):
+        clauses.append(f"with spectra treated by {in_sentence(SPECTRA[settings.spectra or ''])}")
+    return clauses
+
+
+def outcome(result: Result) -> str:
+    """What the method came to."""
+    advised, calibration, theorem = result.advised, result.fit.calibration, result.p_best["theorem"]
+    text = f"The program recommended {model_name(advised, advised.recommended)}"
+    text += f"; we used {model_name(result, result.used)}." if result.overruled else ", which we used."
+    if calibration and theorem is not None and len(theorem) > 1:
+        least = result.selected["cv"]
         text += (
-            f"Risks were estimated by {scheme}, and were least with {result.phrase(result.selected['cv'])}; by "
-            f"Theorem 1 of Klęsk (2010), with η = {result.settings.eta:g}, that position has the least true risk "
-            f"with a conservative probability of {percent(theorem[result.selected['cv'] - 1])}. We chose "
-            f"{result.phrase(k)}, the position of least expected excess risk, whose calibrated probability of "
-            f"being the best is {percent(fit.calibration.p_best[k - 1])}. "
+            f" It is the best size of its family with a calibrated probability of "
+            f"{percent(calibration.p_best[result.used - 1])}. In that family C_k was least with "
+            f"{result.phrase(least)}, to which Theorem 1 of Klęsk (2010), with η = {result.settings.eta:g}, gives "
+            f"a probability of {percent(theorem[least - 1])}."
         )
-    return text + (
-        f"Structural risk minimisation (Vapnik, 1998) chose {result.phrase(result.selected['srm'])}. "
-        f"The analysis used srm-gui {VERSION} with seed {settings.seed}."
-    )
-
-
-def _flags(record: Any, renamed: dict[str, str] | None = None) -> list[str]:
-    flags = []
-    for name, declared in options(record).items():
-        value, flag = getattr(record, name), (renamed or {}).get(name, name.replace("_", "-"))
-        if value != declared.default or flag == "simulate":
-            plain = isinstance(declared.kind, Flag)
-            flags.append(f"--{'no-' * (not value)}{flag}" if plain else f"--{flag}={declared.kind.show(value)}")
-    return flags
-
-
-def command(result: Result) -> str:
-    """For a POSIX shell, in the folder of the table."""
-    source, asked = result.fit.source, result.settings
-    settings = replace(result.fit.settings, **{name: getattr(asked, name) for name in CONCLUDING})
-    settings = replace(settings, sizes=asked.sizes, stratify=asked.stratify, task=asked.task)
-    if isinstance(source, Simulation):
-        words = _flags(source, SIMULATION_FLAGS)
-        settings = replace(settings, target=None, inputs=None)
-    elif origin := origin_of(source):
-        name = PurePath(origin.path.replace("\\", "/")).name
-        words = [f"./{name}" if name.startswith("-") else name, *_flags(origin.options)]
-        words += [f"--kind={column}={kind}" for column, kind in origin.options.kinds]
-    else:
-        words = ["TABLE"]
-    if isinstance(source, Subsample):
-        words += [f"--rows={source.rows}", f"--sample={source.sample}", f"--system-seed={source.seed}"]
-    lines = ["srm analyze"]
-    for word in map(shlex.quote, [*words, *_flags(settings)]):
-        lines[-1:] = (
-            [f"{lines[-1]} {word}"] if len(lines[-1]) + len(word) < 80 else [lines[-1] + " \\", f"  {word}"]
-        )
-    return "\n".join(lines)
+    return f"{text} Structural risk minimisation (Vapnik, 1998) chose {result.phrase(result.selected['srm'])}."
 
 
 def provenance(result: Result) -> Sheet:
@@ -93,21 +83,22 @@ def provenance(result: Result) -> Sheet:
     rows = [("Program", f"srm-gui {VERSION}"), ("Data", fit.table.name)]
     if origin:
         rows.append(("SHA-256 of the file", origin.checksum))
+    records: list[Any] = [fit.source, fit.settings] if isinstance(fit.source, Simulation) else [fit.settings]
     applies = {
         "holdout": fit.scheme == "hold-out",
         "stratify": bool(fit.models.target.levels),
+        "threshold": len(fit.models.target.levels) == 2,
+        "exclude_reasons": False,
     }
-    for record in [fit.source] * isinstance(fit.source, Simulation) + [fit.settings]:
+    written = {
+        "inputs": inputs_of(fit, 30),
+        "sizes": listing([result.size(k) for k in result.positions], 30),
+        "family": fit.family.label,
+    }
+    for record in records:
         for name, declared in options(record).items():
             value = getattr(result.settings if name in CONCLUDING else record, name)
-            if value is not None and applies.get(name, True):
-                sizes = listing([result.size(k) for k in result.positions], 30)
-                shown = (
-                    listing(value, 30)
-                    if name == "inputs"
-                    else sizes
-                    if name == "sizes"
-                    else declared.kind.show(value)
-                )
+            if value not in (None, ()) and applies.get(name, True):
+                shown = written.get(name) or declared.kind.show(value)
                 rows.append((declared.label, {"True": "yes", "False": "no"}.get(shown, shown)))
     return Sheet("Settings", [Field("Setting"), Field("Value")], rows)

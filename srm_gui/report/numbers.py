@@ -1,4 +1,4 @@
-"""Numbers as people write them. Everything on screen or in a report goes through here; exports keep every digit."""
+"""Numbers as people write them, for the screen and for reports. Exports keep every digit instead."""
 
 import math
 

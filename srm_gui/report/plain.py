@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from srm_gui.report.content import Sheet, Text
 
 WIDTH = 100
+MARKS = {"bullet": "- ", "warning": "! "}
 
 
 def plain_text(blocks: Iterable[Text | Sheet]) -> str:
@@ -15,11 +16,10 @@ def plain_text(blocks: Iterable[Text | Sheet]) -> str:
         if isinstance(block, Sheet):
             parts += ["", *_table(block), *textwrap.wrap(block.note, WIDTH)]
         else:
-            bullet = block.style == "bullet"
-            parts += [""] * (block.style == "heading")
-            parts += textwrap.wrap(
-                block.text, WIDTH, initial_indent="- " * bullet, subsequent_indent="  " * bullet
-            )
+            mark = MARKS.get(block.style, "")
+            if block.style == "heading":
+                parts.append("")
+            parts += textwrap.wrap(block.text, WIDTH, initial_indent=mark, subsequent_indent=" " * len(mark))
     return "\n".join(map(printable, parts)).strip("\n")
 
 
@@ -29,6 +29,9 @@ def printable(text: str) -> str:
 
 
 def _table(sheet: Sheet) -> list[str]:
+    if not sheet.headed:
+        widths = [max(map(len, column)) for column in zip(*sheet.texts(), strict=True)]
+        return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in sheet.texts()] + [""]
     rows = [[field.name for field in sheet.fields], *sheet.texts()]
     aligned = [
         [cell.ljust(width) if sheet.is_text(at) else cell.rjust(width) for cell in column]

@@ -1,133 +1,123 @@
-"""The answer in plain words."""
+"""The answer in plain words, in parts that can be taken in at a glance."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
-import numpy as np
-
-from srm_gui.report.numbers import percent
-from srm_gui.report.numbers import share as excess
-from srm_gui.study.analysis.problem import listing
-from srm_gui.study.data.encoding import DAY
-from srm_gui.study.extension import extended_sizes
+from srm_gui.report import evidence, theorems
+from srm_gui.report.content import Fact
+from srm_gui.report.numbers import number, percent, share
+from srm_gui.report.phrases import baseline_name, is_constant, model_name, runs_of, scheme_name
+from srm_gui.report.units import error_scale
+from srm_gui.study.diagnostics import classes, scored
 from srm_gui.study.result import Result
-
-AS_GOOD = 0.02  # likely extra risk, beyond that of the choice, that nobody would notice
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """Of the model in use. A sentence that has nothing to say is empty."""
+
     headline: str
-    certainty: str
-    cost: str
-    theorems: list[tuple[str, str, str]]  # name, figure, and what it is the probability of
-    difference: str
-    edge: str  # if the choice is at an end of the structure
-
-
-def subject(result: Result) -> str:
-    inputs = result.fit.settings.inputs or ()
-    named = " and ".join(inputs) if len(inputs) <= 2 else f"{len(inputs):,} inputs"
-    return f"{result.fit.settings.target} from {named}"
-
-
-def runs_of(result: Result, positions: Sequence[int], *, hull: bool = False) -> str:
-    """Sizes in rising order, with neighbouring positions joined: “2 to 5, or 8”.
-
-    With `hull`, a scattered set is told as the whole span that holds it.
-    """
-    runs = [[k for _, k in run] for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0])]
-    if hull and len(runs) > 2:
-        runs = [list(range(positions[0], positions[-1] + 1))]
-    if result.fit.family.descending:
-        runs = [run[::-1] for run in runs[::-1]]
-    parts: list[str] = []
-    for run in runs:
-        parts += [f"{result.size(run[0])} to {result.size(run[-1])}"] if len(run) > 2 else map(result.size, run)
-    comma = "," * any(len(run) > 2 for run in runs)
-    return f"{listing(parts[:-1], 6)}{comma} or {parts[-1]}" if len(parts) > 1 else parts[0]
+    aside: str  # the recommendation, if another model is in use; or the best attempt, if none beats the baseline
+    facts: list[Fact]  # the error, the baseline's, and how sure the choice is
+    alternatives: str
+    evidence: str
+    scheme: str
+    edge: str  # if a better size may lie beyond an end of the structure
+    warnings: list[str]  # what may make the answer wrong
+    theorems: list[Fact]
 
 
 def verdict(result: Result) -> Verdict:
-    k, fit = result.recommended, result.fit
-    mean_alone = fit.family.whole_sizes and fit.sizes[k - 1] == 0
-    constant = "the commonest class" if fit.models.target.levels else "the mean"
-    headline = f"Use {constant} alone." if mean_alone else f"Use {result.phrase(k)}."
-    edge = "The choice is at an end of the structure, so a better size may lie beyond it."
-    return Verdict(headline, *_calibrated(result), *_theorems(result), edge if extended_sizes(result) else "")
+    fit, (headline, aside) = result.fit, _headline(result)
+    reason = f": {fit.scheme_reason.rstrip('.')}" if fit.scheme_reason else ""
+    validated = fit.calibration is not None
+    return Verdict(
+        headline=headline,
+        aside=aside,
+        facts=[*_errors(result), *_certainty(result)] if validated else [_bound(result)],
+        alternatives=evidence.alternatives(result) if result.beats_baseline is not False else "",
+        evidence=" ".join(filter(None, [evidence.size_evidence(result), evidence.family_evidence(result)])),
+        scheme=f"Validated by {scheme_name(fit)}{reason}." if validated else theorems.guarantee(result),
+        edge=_edge(result),
+        warnings=list(fit.warnings),
+        theorems=theorems.theorem_facts(result),
+    )
 
 
-def _calibrated(result: Result) -> tuple[str, str]:
-    k, fit, calibration = result.recommended, result.fit, result.fit.calibration
-    count, knob = len(fit.sizes), fit.family.knob
-    if calibration is None:
-        bound = result.conclusions.curves["srm"][k - 1]
-        return (
-            f"For predicting {subject(result)}, it has the lowest Vapnik bound of the {count} sizes tried.",
-            f"Its true risk is at most {bound:.4g}, {_confidence(result)}. Nothing was cross-validated.",
+def _headline(result: Result) -> tuple[str, str]:
+    fit, advised, name = result.fit, result.advised, model_name(result, result.used)
+    nothing = f"no model predicts {fit.settings.target} clearly better than {baseline_name(fit)}"
+    if result.overruled:
+        aside = f"The program recommends {model_name(advised, advised.recommended)}"
+        return f"Chosen by the analyst: {name}.", aside + (
+            f", but {nothing}." if advised.beats_baseline is False else "."
         )
-    risk = fit.fold_risks[:, k - 1].mean()
-    error = f"errors of about {risk**0.5:.3g}"
-    if fit.models.target.levels:
-        error = f"{risk:.1%} of new rows misclassified"
-    elif fit.models.target.kind == "date":
-        error = f"errors of about {risk**0.5 / DAY:.3g} days"
-    if count == 1:
-        return f"It is the only size tried for predicting {subject(result)}.", f"Expect {error}."
-    certainty = f"For predicting {subject(result)}, it is the best of the {count} sizes tried with probability "
-    certainty += percent(calibration.p_best[k - 1]) + "."
-    if result.likely_set != [k]:
-        likely = runs_of(result, result.likely_set, hull=True)
-        certainty += f" The best {knob} is at least 90% likely to be {likely}."
-    own = calibration.excess[k - 1]
-    extra = "under 0.1%" if own < 0.001 else f"about {excess(own)}"
-    cost = f"Expect {error}. The choice is likely to cost {extra} more risk than the best."
-    alike = (np.flatnonzero(calibration.excess <= own + AS_GOOD) + 1).tolist()
-    if len(alike) > 2:
-        cost += f" Any of {runs_of(result, alike)} will do about as well."
-    likeliest = int(calibration.p_best.argmax())
-    if calibration.p_best[likeliest] > calibration.p_best[k - 1] + 0.1:
-        cost += (
-            f" With {result.phrase(likeliest + 1)} you are likelier to hit the very best "
-            f"({percent(calibration.p_best[likeliest])}), but stand to lose more if you miss."
-        )
-    return certainty, cost
+    if result.beats_baseline is False and (result.contest or is_constant(result, result.used)):
+        aside = f"Use {name}." if is_constant(result, result.used) else f"The best attempt is {name}."
+        return f"Nothing beats the baseline: {nothing}.", aside
+    if result.beats_baseline is False:
+        return f"Nothing beats the baseline in this family: {nothing}.", f"The best attempt is {name}."
+    return f"Use {name}.", ""
 
 
-def _confidence(result: Result) -> str:
-    settings = result.settings
-    level = 1 - settings.eta - (settings.eta_b if settings.estimate_bound else 0)
-    return f"with probability {percent(level)}" if level > 0 else "though η and η_B leave no confidence in it"
+def _errors(result: Result) -> list[Fact]:
+    fit, scale, index = result.fit, error_scale(result.fit), result.used - 1
+    risk, interval, baseline = float(fit.cv_risk[index]), result.risk_interval, result.baseline_risk
+    facts = [
+        Fact(scale.label, scale.text(risk), f"90%: {scale.span(*interval)}" if interval else "cross-validated")
+    ]
+    if baseline:
+        detail, saved = f"for {baseline_name(fit)}", 1 - risk / baseline
+        if saved > 0.005 and result.beats_baseline:
+            squared = fit.loss.name == "squared"
+            detail += f"; R² {_short_of_one(saved)}" if squared else f"; {_saving(saved)} of that risk is saved"
+        facts.append(Fact("Baseline", scale.text(baseline), detail))
+    if fit.models.target.levels and fit.held_out is not None and not is_constant(result, result.used):
+        tested = scored.held_out(fit, index)
+        counts = classes.confusion(tested, result.settings.threshold)
+        wrong = f"{share(1 - counts.trace() / counts.sum())} of held-out rows misclassified"
+        if (area := classes.auc(tested)) is not None:
+            facts.append(Fact("AUC", _short_of_one(area), wrong))
+    return facts
 
 
-def _theorems(result: Result) -> tuple[list[tuple[str, str, str]], str]:
-    delta, lines = result.settings.delta, []
-    near = f"within {delta} position{'s' * (delta != 1)} of"
-    if (around := result.neighbourhoods(result.selected.get("cv", 1), "theorem")) is not None:
-        choice = result.phrase(result.selected["cv"])
-        lines.append(
-            ("Theorem 1", percent(around[0]), f"that cross-validation's choice, {choice}, is truly the best")
-        )
-        lines.append(("Theorem 2", percent(around[: delta + 1][-1]), f"that the best is {near} that choice"))
-        difference = (
-            "The two kinds of figure differ because the theorems allow for worst-case noise, "
-            "while the calibrated ones above go by the noise in these data."
-        )
-        return lines, difference
-    if (around := result.neighbourhoods(result.selected["srm"], "scenario_2")) is not None:
-        lines.append(("Theorem 3", percent(around[0]), "that cross-validation would choose the same"))
-        lines.append(("Within Δ", percent(around[: delta + 1][-1]), f"that it would choose {near} it"))
-    return lines, "Turn off “SRM only” for Theorems 1 and 2 and the calibrated probabilities."
+def _short_of_one(value: float) -> str:
+    """Two decimals, or as many as keep it from reading as 1."""
+    decimals = next((places for places in range(2, 7) if round(1 - value, places) > 1.5 * 10**-places), 6)
+    return "1" if value > 1 - 1e-12 else f"{min(value, 0.999999):.{decimals}f}"
 
 
-def guarantee(result: Result) -> str:
-    """Scenario III, for which the paper has a bound but no density."""
-    k = result.selected["srm"]
-    bound = result.conclusions.curves["srm"][k - 1]
-    return f"SRM chooses {result.phrase(k)}, whose true risk is at most {bound:.4g}, {_confidence(result)}."
+def _saving(saved: float) -> str:
+    return "over 99%" if saved >= 0.995 else share(saved)
 
 
-def approximation(result: Result) -> str:
-    order = result.conclusions.approximation_error
-    return f"The theorems' normal approximation has an error of order {order:.2g}, by the paper's (79)."
+def _certainty(result: Result) -> list[Fact]:
+    fit, calibration, k, facts = result.fit, result.fit.calibration, result.used, []
+    assert calibration is not None
+    if len(fit.sizes) > 1:
+        if result.likely_set == [k]:
+            detail = f"of the {len(fit.sizes)} sizes tried"
+        else:
+            detail = f"90%: {fit.family.knob} {runs_of(result, result.likely_set, hull=True)}"
+        facts.append(Fact("Best size", percent(calibration.p_best[k - 1]), detail))
+    if result.contest and len(result.contest.fits) > 1:
+        detail = f"of the {len(result.contest.fits)} families tried" + (" so far" if result.provisional else "")
+        facts.append(Fact("Best family", percent(result.p_best_family), detail))
+    return facts
+
+
+def _bound(result: Result) -> Fact:
+    bound = result.conclusions.curves["srm"][result.used - 1]
+    return Fact("Vapnik's V_k", number(bound), "a guide for ranking the sizes")
+
+
+def _edge(result: Result) -> str:
+    fit, k = result.fit, result.recommended
+    if len(fit.sizes) < 2 or fit.calibration is None:
+        return ""
+    risks = fit.cv_risk
+    if k == len(risks) and risks[-1] < risks[-2] * (1 - 1e-4) - fit.rounding:
+        return "C_k is still falling at the last size tried, so a more complex model may do better."
+    simplest = fit.models.path.dimension[0] <= 1.05 * max(1, len(fit.models.target.levels) - 1)
+    if k == 1 and not simplest and risks[0] < risks[1] * (1 - 1e-4) and fit.sizes[0] != fit.family.least_size:
+        return "The choice is the first size tried, so a simpler model may do better."
+    return ""

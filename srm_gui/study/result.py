@@ -14,13 +14,14 @@ from srm_gui.learning.walk import FAILED
 from srm_gui.stored import stored
 from srm_gui.study.analysis import intervals
 from srm_gui.study.analysis.conclusions import Conclusions, conclude
+from srm_gui.study.analysis.extrapolation import extrapolated
 from srm_gui.study.analysis.fit import DataSource, Fit, fit_structure
 from srm_gui.study.analysis.models import Predictions
 from srm_gui.study.contest import Contest, hold, is_open
 from srm_gui.study.data.frames import named, to_columns
 from srm_gui.study.data.table import Table
 from srm_gui.study.setup.settings import Settings
-from srm_gui.theory import minimum
+from srm_gui.theory import bounds, minimum
 from srm_gui.work import Progress, silent
 
 if TYPE_CHECKING:
@@ -88,6 +89,33 @@ class Result:
         if isinstance(use, str) and use not in self.selected:
             raise InputError(f"The rule “{use}” makes no choice here. Use one of {', '.join(self.selected)}.")
         return self.selected[use] if isinstance(use, str) else use
+
+    @cached_property
+    def advised(self) -> "Result":
+        """The result as it is without `use` and `use_family`: the program's own recommendation."""
+        if self.settings.use is None and self.settings.use_family is None:
+            return self
+        return Result.of(replace(self.settings, use=None, use_family=None), self.contest or self.fit)
+
+    @property
+    def overruled(self) -> bool:
+        """Whether the model in use is another than the recommended one."""
+        return self.fit is not self.advised.fit or self.used != self.recommended
+
+    @cached_property
+    def beats_baseline(self) -> bool | None:
+        """Whether the model in use is clearly better than the mean, or than the classes' shares."""
+        if self.fit.calibration is None or self.fit.baseline_risks is None:
+            return None
+        return bool(self.fit.cv_risk[self.used - 1] < 0.95 * self.fit.baseline_risks.mean())
+
+    def guaranteed_risk(self, k: int) -> float:
+        """(16) with the whole loss bound B, which holds with probability 1 − η. V_k is tighter, and need not."""
+        found, risks = self.conclusions, self.fit.empirical_risk
+        whole = np.full(len(risks), found.whole_bound)
+        return float(
+            bounds.vapnik_bound(risks, whole, found.log_capacity, self.fit.rows, self.settings.eta)[k - 1]
+        )
 
     @property
     def provisional(self) -> bool:
@@ -218,7 +246,7 @@ class Result:
 
     def extrapolated(self, X: Rows) -> Mask:
         """The rows that lie outside the fitted data, or have a level that never occurred."""
-        return self.fit.models.encoding.outside(self._inputs(X))
+        return extrapolated(self.fit, self._inputs(X))
 
     def predictions(self, values: Sequence[Floats], k: int | None = None) -> Predictions:
         """For inputs as `fit.models.read` gives them."""
@@ -271,6 +299,7 @@ class Result:
             "criteria": {rule: curve for rule, curve in found.curves.items() if rule != "srm"},
             "selected": {"cv": None, **self.selected, "used": self.used},
             "baseline_risk": self.baseline_risk,
+            "beats_baseline": self.beats_baseline,
             "risk_interval": self.risk_interval,
             "families": [rival._standing() for rival in self.rivals],
             "p_best": self.p_best,

@@ -18,6 +18,12 @@ h3 { font-size: 1em; margin: 1.6em 0 .3em }
 .lead { font-size: 1.4em; font-weight: 600; color: #0072b2; margin-bottom: .2em }
 .note { color: #57606a; font-size: .9em; margin: .4em 0 }
 .bullet { display: list-item; margin: .25em 0 .25em 1.3em }
+.warning { border-left: 3px solid #d55e00; background: #fdf3ea; padding: .3em .7em }
+.facts td { border: 0; padding: .15em 1.2em .15em 0; text-align: left; font-size: 1.1em; white-space: normal }
+.facts td:nth-child(2) { font-weight: 600 }
+.facts td:nth-child(3) { color: #57606a }
+.facts { margin: .6em 0 }
+@media print { .break { break-after: page } img, table { break-inside: avoid } }
 pre { white-space: pre-wrap; background: #f3f5f7; padding: .7em }
 img { width: 100%; margin-top: 1em }
 .sheet { overflow-x: auto }
@@ -54,7 +60,7 @@ def _block(block: Block) -> str:
 
 
 def _table(sheet: Sheet) -> str:
-    kinds = [' class="text"' * sheet.is_text(at) for at in range(len(sheet.fields))]
+    kinds = [' class="text"' if sheet.is_text(at) else "" for at in range(len(sheet.fields))]
     head = "".join(
         f'<th{kind} title="{html.escape(field.tip)}">{markup(field.name)}</th>'
         for kind, field in zip(kinds, sheet.fields, strict=True)
@@ -66,4 +72,6 @@ def _table(sheet: Sheet) -> str:
         for at, row in enumerate(sheet.texts())
     )
     note = _block(Text(sheet.note, "note")) if sheet.note else ""
+    if not sheet.headed:
+        return f'<table class="facts">{rows}</table>{note}'
     return f'<h3>{markup(sheet.title)}</h3><div class="sheet"><table><tr>{head}</tr>\n{rows}</table></div>{note}'

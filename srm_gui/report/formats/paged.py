@@ -1,8 +1,7 @@
-"""A report as an A4 PDF. Blocks are placed one by one, so that no heading or row is ever stranded."""
+"""A report as an A4 PDF."""
 
-import html
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
@@ -23,9 +22,11 @@ from srm_gui.report.content import Block, Figure, Sheet, Text
 from srm_gui.report.drawing import pictures
 from srm_gui.report.drawing.lettering import font, write
 from srm_gui.report.drawing.theme import LIGHT
+from srm_gui.report.formats.pagination import HEIGHT, Box, paginate
 from srm_gui.report.markup import markup
+from srm_gui.report.plain import printable
 
-WIDTH, HEIGHT, FOOTER = 658, 960, 30  # pixels at 96 to the inch, within margins of 18 mm
+WIDTH, FOOTER = 658, 30  # pixels at 96 to the inch, within margins of 18 mm
 PADDING = 7
 
 # Size, bold, ink, and the space above.
@@ -36,20 +37,9 @@ LOOKS: dict[str, tuple[int, bool, int | str, int]] = {
     "lead": (18, True, 0, 16),
     "body": (12, False, "text", 6),
     "bullet": (12, False, "text", 4),
+    "warning": (12, False, "text", 6),
     "note": (11, False, "muted", 5),
-    "code": (11, False, "text", 8),
 }
-
-
-@dataclass(frozen=True)
-class Box:
-    """Something that is never split, drawn from (0, 0)."""
-
-    height: float
-    draw: Callable[[QPainter], None]
-    above: float = 0
-    clings: bool = False  # to the next box
-    header: "Box | None" = None  # drawn again if this box begins a page
 
 
 def render(blocks: Sequence[Block]) -> bytes:
@@ -68,7 +58,7 @@ def render(blocks: Sequence[Block]) -> bytes:
                 for y, box in page:
                     painter.save()
                     painter.translate(0, y)
-                    box.draw(painter)
+                    box.draw(painter, box.height)
                     painter.restore()
                 painter.setFont(font(10))
                 painter.setPen(LIGHT.colour("muted"))
@@ -77,29 +67,21 @@ def render(blocks: Sequence[Block]) -> bytes:
     return bytes(content)
 
 
-def paginate(boxes: Sequence[Box]) -> list[list[tuple[float, Box]]]:
-    pages: list[list[tuple[float, Box]]] = [[]]
-    y = 0.0
-    for at, box in enumerate(boxes):
-        last = next((end for end in range(at, len(boxes)) if not boxes[end].clings), at)
-        needed = sum(own.above + own.height for own in boxes[at : last + 1])
-        if y and y + (needed if needed <= HEIGHT else box.above + box.height) > HEIGHT:
-            pages.append([(0, box.header)] if box.header else [])
-            y = box.header.height if box.header else 0
-        y += box.above if y else 0
-        pages[-1].append((y, box))
-        y += box.height
-    return pages
-
-
 def _boxes(block: Block) -> Iterator[Box]:
     if isinstance(block, Figure):
-        area = QRectF(0, 0, WIDTH, round(WIDTH * block.shape))
-        yield Box(area.height(), lambda painter: pictures.paint(block, painter, area), 10)
+
+        def draw(painter: QPainter, height: float) -> None:
+            pictures.paint(block, painter, QRectF(0, 0, WIDTH, int(height)))
+
+        yield Box(0.85 * WIDTH * block.shape, draw, above=12, stretch=0.35 * WIDTH * block.shape)
     elif isinstance(block, Sheet):
-        yield from _table(block)
+        yield from _table(block) if block.headed else _facts(block)
+    elif block.style == "break":
+        yield Box(0, lambda painter, height: None, ends_page=True)
+    elif block.style == "code":
+        yield _command(block.text)
     else:
-        for start in range(0, len(block.text), 4000):  # a command with thousands of inputs outgrows a page
+        for start in range(0, len(block.text), 4000):  # a user's notes may outgrow a page
             box = _paragraph(block.text[start : start + 4000], block.style)
             yield replace(box, clings=box.clings or block.introduces)
 
@@ -125,16 +107,50 @@ def _draw(painter: QPainter, document: QTextDocument, at: QPointF, colour: QColo
 
 def _paragraph(text: str, style: str) -> Box:
     size, bold, ink, above = LOOKS[style]
-    indent = 14 * (style == "bullet")
-    rich = f'<tt style="white-space:pre-wrap">{html.escape(text)}</tt>' if style == "code" else markup(text)
-    document = _document(f'<p style="line-height:120%">{rich}</p>', size, bold, WIDTH - indent)
+    indent = 14 if style in ("bullet", "warning") else 0
+    document = _document(f'<p style="line-height:120%">{markup(text)}</p>', size, bold, WIDTH - indent)
 
-    def draw(painter: QPainter) -> None:
+    def draw(painter: QPainter, height: float) -> None:
         _draw(painter, document, QPointF(indent, 0), LIGHT.colour(ink))
-        if indent:
+        if style == "bullet":
             write(painter, QPointF(2, size), "•", font(size), LIGHT.colour(ink))
+        elif style == "warning":
+            painter.fillRect(QRectF(2, 0, 3, height), "#d55e00")
 
     return Box(document.size().height(), draw, above, clings=bold)
+
+
+def _command(text: str) -> Box:
+    """On one line however long it is, since a wrapped one would be pasted as several commands."""
+    face = font(11)
+    face.setFamilies(["Consolas", "DejaVu Sans Mono", "Menlo", "monospace"])
+    scale = min(1, (WIDTH - 2 * PADDING) / QFontMetricsF(face).horizontalAdvance(text))
+
+    def draw(painter: QPainter, height: float) -> None:
+        painter.fillRect(QRectF(0, 0, WIDTH, height), "#f3f5f7")
+        painter.translate(PADDING, height / 2 + 4 * scale)
+        painter.scale(scale, scale)
+        painter.setFont(face)
+        painter.setPen(LIGHT.colour("text"))
+        painter.drawText(QPointF(), printable(text))
+
+    return Box(24, draw, above=6)
+
+
+def _facts(sheet: Sheet) -> Iterator[Box]:
+    rows, metrics = sheet.texts(), QFontMetricsF(font(13, bold=True))
+    label, figure = (max(metrics.horizontalAdvance(row[at]) for row in rows) + 2 * PADDING for at in (0, 1))
+    for at, row in enumerate(rows):
+        detail = _document(markup(row[2]), 12, False, WIDTH - label - figure)
+
+        def draw(painter: QPainter, height: float, row: list[str] = row, detail: QTextDocument = detail) -> None:
+            write(painter, QPointF(0, 12), row[0], font(12), LIGHT.colour("text"))
+            write(painter, QPointF(label, 12), row[1], font(13, bold=True), LIGHT.colour("text"))
+            _draw(painter, detail, QPointF(label + figure, 1), LIGHT.colour("muted"))
+
+        yield Box(detail.size().height() + 5, draw, above=0 if at else 12, clings=at < len(rows) - 1)
+    if sheet.note:
+        yield _paragraph(sheet.note, "note")
 
 
 def _widths(sheet: Sheet, rows: Sequence[Sequence[str]], size: int) -> list[float]:
@@ -176,7 +192,7 @@ def _row(
     }
     height = max([1.2 * size] + [document.size().height() for document in wrapped.values()]) + 5
 
-    def draw(painter: QPainter) -> None:
+    def draw(painter: QPainter, height: float) -> None:
         if marked:
             painter.fillRect(QRectF(0, 0, sum(widths), height), "#e3f0f8")
         painter.setPen(QPen(LIGHT.colour("muted" if heads else "grid"), 0.8 if heads else 0.4))

@@ -15,7 +15,14 @@ from srm_gui.report.drawing import pictures
 from srm_gui.report.markup import pieces
 from srm_gui.report.plain import printable
 
-STYLES = {"title": "Title", "heading": "Heading 1", "lead": "Heading 2", "bullet": "List Bullet", "note": "Quote"}
+STYLES = {
+    "title": "Title",
+    "heading": "Heading 1",
+    "lead": "Heading 2",
+    "bullet": "List Bullet",
+    "note": "Quote",
+    "warning": "Warning",
+}
 WIDTH = 174  # mm
 
 
@@ -31,11 +38,21 @@ def render(blocks: Sequence[Block]) -> bytes:
     styles["Quote"].paragraph_format.space_before = Pt(4)
     styles.add_style("Table text", WD_STYLE_TYPE.PARAGRAPH).font.size = Pt(8)
     styles["Table text"].font.name = "Calibri"
+    spacing = styles["Table text"].paragraph_format
+    spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(2), Pt(2), 1
+    styles["Normal"].paragraph_format.space_before, styles["Normal"].paragraph_format.space_after = Pt(4), Pt(4)
+    styles["Normal"].paragraph_format.line_spacing, styles["Title"].paragraph_format.space_after = 1.05, Pt(4)
+    styles["Heading 3"].paragraph_format.space_before = Pt(14)
+    styles["Heading 3"].paragraph_format.space_after = Pt(4)
+    styles.add_style("Warning", WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Normal"]
+    styles["Warning"].font.color.rgb = RGBColor(0xA8, 0x43, 0x00)
     for block in blocks:
         if isinstance(block, Figure):
             document.add_picture(io.BytesIO(pictures.png(block, block.size())), width=Mm(WIDTH))
         elif isinstance(block, Sheet):
-            _table(document, block)
+            (_table if block.headed else _facts)(document, block)
+        elif block.style == "break":
+            continue  # Word reflows the pages, and a fixed break could leave one nearly empty
         elif block.style == "code":
             document.add_paragraph().add_run(
                 "\n".join(map(printable, block.text.split("\n")))
@@ -54,6 +71,20 @@ def _write(paragraph: Any, text: str, *, bold: bool = False) -> None:
             run.font.subscript = True
         if bold:
             run.bold = True
+
+
+def _facts(document: Any, sheet: Sheet) -> None:
+    table = document.add_table(0, 3)
+    table.autofit = False
+    for column, width in zip(table.columns, (38, 26, WIDTH - 64), strict=True):
+        column.width = Mm(width)
+    for texts in sheet.texts():
+        for at, (cell, text) in enumerate(zip(table.add_row().cells, texts, strict=True)):
+            spacing = cell.paragraphs[0].paragraph_format
+            spacing.space_before = spacing.space_after = Pt(1)
+            _write(cell.paragraphs[0], text, bold=at == 1)
+    if sheet.note:
+        _write(document.add_paragraph(style="Quote"), sheet.note)
 
 
 def _table(document: Any, sheet: Sheet) -> None:

@@ -9,6 +9,7 @@ from srm_gui.arrays import Floats, Mask
 from srm_gui.errors import InputError
 from srm_gui.learning.family import ALL, Formula, ModelPath
 from srm_gui.learning.loss import Loss
+from srm_gui.learning.preparation.gaps import FillGaps
 from srm_gui.learning.preparation.step import PreparedPath, Step, prepare_inputs, restore_outputs
 from srm_gui.learning.sample import decide
 from srm_gui.learning.walk import FAILED, Clip
@@ -22,7 +23,6 @@ from srm_gui.work import blocks, parallel_map
 class Predictions:
     values: Floats  # numbers, or class indices; NaN for a row that cannot be predicted
     outputs: Floats  # rows × outputs: the number again, or each class's probability
-    extrapolated: Mask
 
 
 @stored("models")
@@ -39,6 +39,11 @@ class Models:
     @property
     def prepared(self) -> ModelPath:
         return PreparedPath(self.steps, self.path)
+
+    @property
+    def fills(self) -> Floats | None:
+        """For each column of the matrix, what takes the place of a missing value."""
+        return next((step.values for step in self.steps if isinstance(step, FillGaps)), None)
 
     def read(self, table: Table) -> list[Floats]:
         """The inputs' values in a table, found by name."""
@@ -81,7 +86,7 @@ class Models:
             chosen = values if usable.all() else [own[usable] for own in values]
             outputs[usable] = self.outputs(chosen, slice(index, index + 1))[:, 0]
         decided = np.where(np.isnan(outputs[:, 0]), np.nan, decide(outputs, threshold))
-        return Predictions(decided, outputs, self.encoding.outside(values))
+        return Predictions(decided, outputs)
 
     def column(self, predictions: Predictions) -> Column:
         """Predictions in the target's own terms."""

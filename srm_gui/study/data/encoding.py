@@ -74,14 +74,15 @@ class Encoding:
     inputs: tuple[Variable, ...]
     every_level: bool  # a column for each level of a category; else none for its first
 
-    def _marked(self, variable: Variable) -> range:
+    def marked(self, variable: Variable) -> range:
+        """The levels that have a column."""
         count = len(variable.levels)
         return range(0 if count == 1 or (self.every_level and count > 2) else 1, count)
 
     @cached_property
     def source(self) -> Indices:
         """For each column of the matrix, its input."""
-        return np.repeat(np.arange(len(self.inputs)), [(len(self._marked(v)) or 1) + v.gappy for v in self.inputs])
+        return np.repeat(np.arange(len(self.inputs)), [(len(self.marked(v)) or 1) + v.gappy for v in self.inputs])
 
     @property
     def indicator(self) -> Mask:
@@ -94,7 +95,7 @@ class Encoding:
         names = []
         for variable in self.inputs:
             plain = f"{variable.name} (days since 1970)" if variable.kind == "date" else variable.name
-            names += [f"[{plain} = {variable.levels[at]}]" for at in self._marked(variable)] or [plain]
+            names += [f"[{plain} = {variable.levels[at]}]" for at in self.marked(variable)] or [plain]
             if variable.gappy:
                 names.append(f"[{variable.name} is missing]")
         return names
@@ -110,9 +111,9 @@ class Encoding:
             if not variable.levels:
                 parts.append(own / DAY if variable.kind == "date" else own)
             elif variable.gappy or not np.isnan(own).any():
-                parts += [own == at for at in self._marked(variable)]
+                parts += [own == at for at in self.marked(variable)]
             else:
-                parts += [np.where(np.isnan(own), np.nan, own == at) for at in self._marked(variable)]
+                parts += [np.where(np.isnan(own), np.nan, own == at) for at in self.marked(variable)]
             if variable.gappy:
                 parts.append(np.isnan(own))
         matrix = np.empty((len(values[0]), len(parts)))
@@ -122,10 +123,3 @@ class Encoding:
 
         list(parallel_map(fill, blocks(*matrix.shape)))
         return matrix
-
-    def outside(self, values: Sequence[Floats]) -> Mask:
-        """Rows with an input beyond its fitted range, or with a level that never occurred."""
-        beyond = np.zeros(len(values[0]), bool)
-        for variable, own in zip(self.inputs, values, strict=True):
-            beyond |= own < 0 if variable.levels else (own < variable.low) | (own > variable.high)
-        return beyond

@@ -1,0 +1,77 @@
+"""Sentences that defend a choice: what decided it, and what else would do. Each figure is in the tables."""
+
+from srm_gui.learning.calibration import REASONS
+from srm_gui.report.numbers import number, percent, share
+from srm_gui.report.phrases import model_name, run_name, runs_of
+from srm_gui.study.result import Result
+from srm_gui.wording import capitalised, in_sentence, listing
+
+AS_GOOD = 0.02  # likely extra risk, beyond that of the choice, that nobody would notice
+
+
+def size_evidence(result: Result) -> str:
+    """Why the recommended size of this family."""
+    fit, calibration, k = result.fit, result.fit.calibration, result.recommended
+    if calibration is None:
+        return f"{capitalised(result.phrase(k))} has the least Vapnik bound V_k. Nothing was cross-validated."
+    if len(fit.sizes) == 1:
+        return "Only one size was tried."
+    least, risks = result.selected["cv"], fit.cv_risk
+    if calibration.method == "exact":
+        return f"{capitalised(result.phrase(k))} is the simplest size that predicts the held-out rows exactly."
+    if k == least:
+        text = f"Of the {len(risks)} sizes, {result.phrase(k)} has the least C_k, {number(risks[k - 1])}"
+        rival = k - 1 if k > 1 else 2
+        text += f"; {result.phrase(rival)} has {number(risks[rival - 1])}{_behind(result, rival)}."
+    else:
+        text = (
+            f"C_k is least with {result.phrase(least)} ({number(risks[least - 1])}), but {result.phrase(k)} "
+            f"({number(risks[k - 1])}{_behind(result, k)}) is recommended"
+        )
+        reason = REASONS.get(calibration.reason, "its likely cost is lower")
+        text += f", because {reason.format(cv='the former')}."
+    likeliest = int(calibration.p_best.argmax()) + 1
+    if percent(calibration.p_best[likeliest - 1]) != percent(calibration.p_best[k - 1]):
+        riskier = calibration.excess[likeliest - 1] > calibration.excess[k - 1]
+        text += (
+            f" {capitalised(result.phrase(likeliest))} is likelier to be the very best "
+            f"({percent(calibration.p_best[likeliest - 1])}), but "
+            + ("stands to lose more if it is not." if riskier else "would gain next to nothing.")
+        )
+    return text
+
+
+def _behind(result: Result, k: int) -> str:
+    calibration = result.fit.calibration
+    if calibration is None or calibration.behind is None or not 0 < calibration.behind[k - 1] < 100:
+        return ""
+    return f", {calibration.behind[k - 1]:.1f} standard errors behind"
+
+
+def family_evidence(result: Result) -> str:
+    """Why this family, where another has a lower C_k, and what that one would gain."""
+    contest = result.contest
+    if contest is None or len(contest.fits) < 2 or result.fit is not contest.fits[contest.recommended]:
+        return ""
+    risks = {rival: float(rival.fit.cv_risk[rival.recommended - 1]) for rival in result.rivals}
+    leader = min(risks, key=lambda rival: risks[rival])
+    if risks[leader] >= risks[result] * (1 - 5e-4) - result.fit.rounding:
+        return ""
+    gain = share(1 - risks[leader] / risks[result])
+    reason = getattr(contest, "reason", "") or "so small a lead among several families is often luck"
+    name = capitalised(model_name(leader, leader.recommended))
+    return f"{name} has {gain} less C_k, but this model is preferred: {reason}."
+
+
+def alternatives(result: Result) -> str:
+    """The other sizes and families that would do about as well as the recommended model."""
+    calibration, contest, parts = result.fit.calibration, result.contest, []
+    if calibration and len(others := [index + 1 for index in calibration.as_good]) > 1:
+        parts.append(f"{result.fit.family.knob} {runs_of(result, sorted(others))}")
+    if contest:
+        excess = dict(zip(contest.fits, contest.excess.tolist(), strict=True))
+        own = excess[result.fit]
+        close = [rival for rival in result.rivals[1:] if excess[rival.fit] <= own + AS_GOOD * (1 + own)]
+        if close and result.fit is contest.fits[contest.recommended]:
+            parts.append(listing([in_sentence(run_name(rival)) for rival in close], 3))
+    return f"About as good: {'; or '.join(parts)}." if parts else ""

@@ -1,0 +1,95 @@
+"""The tables of one position's model."""
+
+import numpy as np
+
+from srm_gui.report.content import Field, Sheet, SheetColumns
+from srm_gui.report.numbers import measured, percent, share
+from srm_gui.report.plots.errors import which_rows
+from srm_gui.study.diagnostics import classes, scored
+from srm_gui.study.diagnostics import importance as measuring
+from srm_gui.study.result import Result
+
+
+def coefficients(result: Result, k: int) -> Sheet:
+    models = result.fit.models
+    formula, target = models.formula(k), models.target
+    if formula is None:
+        note = f"{result.fit.family.label} has no formula: see the effects, or predict new rows."
+        return Sheet("Formula", [Field("Term")], [], note=note)
+    fitted = f"ln({target.name})" if result.fit.settings.transform == "log" else target.name
+    if formula.kind == "leaves":
+        names = [f"P({level})" for level in target.levels] or [fitted]
+        first, note = Field("Rule"), "Each row of data meets one rule."
+    elif target.levels:
+        names = [f"{level} against {target.levels[0]}" for level in target.levels[1:]]
+        first, note = Field("Term"), "The log-odds are the sum of coefficient × term."
+    elif formula.kind == "sum":
+        names, first, note = ["Coefficient"], Field("Term"), f"{fitted} is the sum of coefficient × term."
+    else:
+        names, first, note = ["Value"], Field("Parameter"), ""
+    if models.clip:
+        note += f" It is then clipped to {measured(models.clip[0])} … {measured(models.clip[1])}."
+    columns: SheetColumns = [(first, formula.terms)]
+    columns += [(Field(name, form=".5g"), values) for name, values in zip(names, formula.values.T, strict=True)]
+    columns.append((Field("Rows", "The fitted rows that meet the rule.", ",d"), formula.rows))
+    rounded = "The figures are rounded: for reuse, copy or export them."
+    return Sheet.of("Formula", columns, note=" ".join(filter(None, [note.strip(), formula.note, rounded])))
+
+
+def confusion(result: Result, k: int) -> Sheet:
+    tested, levels = scored.held_out(result.fit, k - 1), result.fit.models.target.levels
+    counts = classes.confusion(tested, result.settings.threshold)
+    columns = [(Field(f"Predicted {level}", form=",d"), own) for level, own in zip(levels, counts.T, strict=True)]
+    note = f"On {counts.sum():,} {which_rows(tested)}."
+    return Sheet.of("Confusion matrix", [(Field("Observed"), levels), *columns], note=note)
+
+
+def at_threshold(result: Result, k: int, threshold: float | None = None) -> Sheet:
+    """For two classes: what predicting the second wherever it is likelier than the threshold comes to."""
+    threshold = result.settings.threshold if threshold is None else threshold
+    tested, (first, second) = scored.held_out(result.fit, k - 1), result.fit.models.target.levels
+    (right, false), (missed, hit) = classes.confusion(tested, threshold).tolist()
+    measures = [
+        ("Sensitivity", hit, hit + missed, f"rows that are {second} are found"),
+        ("Specificity", right, right + false, f"rows that are {first} are cleared"),
+        ("Precision", hit, hit + false, f"rows predicted {second} are so"),
+        ("Accuracy", hit + right, len(tested.rows), "rows are predicted rightly"),
+    ]
+    rows = [
+        (name, share(part / of) if of else "–", f"{part:,} of {of:,} {what}") for name, part, of, what in measures
+    ]
+    fields = [Field("Measure"), Field("Value"), Field(f"On {which_rows(tested)}")]
+    return Sheet(f"At a threshold of {percent(threshold)}", fields, rows)
+
+
+def importance(result: Result, k: int) -> Sheet | None:
+    found, inputs = measuring.importance(result.fit, k - 1), result.fit.models.encoding.inputs
+    if found is None:
+        return None
+    columns: SheetColumns = [
+        (Field("Input"), [inputs[at].name for at in found.order]),
+        (
+            Field("Importance", "How far the held-out risk rises when it is shuffled.", "excess"),
+            found.rise[found.order],
+        ),
+        (Field("± s.e.", "Over the folds.", "excess"), found.error[found.order]),
+    ]
+    return Sheet.of("Importance", columns)
+
+
+def rows(result: Result, k: int) -> Sheet:
+    """Each row with its held-out prediction, for the workbook."""
+    fit, tested = result.fit, scored.held_out(result.fit, k - 1)
+    levels, said = fit.models.target.levels, "Held-out" if tested.unseen else "Fitted"
+    columns: SheetColumns = [(Field("Row", "As the table shows it.", ",d"), tested.rows + 1)]
+    if levels:
+        decided = classes.decisions(tested, result.settings.threshold)
+        columns += [(Field("Observed"), np.array(levels)[tested.observed])]
+        columns += [(Field(f"{said} prediction"), np.array(levels)[decided])]
+        columns += [(Field(f"P({level})"), tested.outputs[:, at]) for at, level in enumerate(levels)]
+    else:
+        columns += [(Field("Observed"), tested.observed), (Field(f"{said} prediction"), tested.outputs[:, 0])]
+        columns += [(Field("Residual"), tested.residuals)]
+    columns.append((Field("Weight"), None if fit.weights is None else tested.weights))
+    columns.append((Field("Fold", form=",d"), None if fit.held_out is None else fit.held_out.folds + 1))
+    return Sheet.of("Rows", columns)

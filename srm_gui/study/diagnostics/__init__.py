@@ -1,0 +1,1 @@
+"""How well one model predicts rows that it did not see, and what it does with each input."""
