@@ -98,7 +98,7 @@ def _pose(X: Any, y: Any, given: dict[str, Any]) -> tuple[DataSource, Settings]:
         given["group"] = given.pop("groups")
     if not isinstance(given.get("family"), str | Family | None):
         parameter, descending = given.pop("parameter", None), given.pop("descending", None)
-        given["family"] = Estimator(given["family"], parameter, descending=descending)
+        given["family"] = Estimator(given["family"], parameter, descending=descending, typed=given.get("sizes"))
     if isinstance(cv := given.get("cv"), Integral):
         given |= {"cv": "k-fold", "folds": cv}
     elif not isinstance(cv, str | None):

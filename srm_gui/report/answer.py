@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from srm_gui.report.content import Fact, Field, Sheet, Text
-from srm_gui.report.theorems import DIFFERENCE
+from srm_gui.report.theorems import DIFFERENCE, theorem_facts
 from srm_gui.report.verdict import verdict
 from srm_gui.study.result import Result
 
@@ -11,13 +11,14 @@ from srm_gui.study.result import Result
 def answer(result: Result) -> list[Text | Sheet]:
     said = verdict(result)
     blocks: list[Text | Sheet] = [Text(said.headline, "lead"), Text(said.aside), _facts("Verdict", said.facts)]
+    blocks += [Text(" ".join(said.laboratory))]
     blocks += [Text(" ".join(filter(None, [said.alternatives, said.evidence]))), Text(said.scheme, "note")]
     blocks += [Text(warning, "warning") for warning in (*said.warnings, said.edge)]
     return [block for block in blocks if isinstance(block, Sheet) or block.text]
 
 
 def theorems(result: Result) -> list[Text | Sheet]:
-    facts = verdict(result).theorems
+    facts = theorem_facts(result)
     note = DIFFERENCE if result.fit.calibration else ""
     return [_facts("The theorems", facts, note)] if facts else []
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from srm_gui.report import predictions
+from srm_gui.report import laboratory, predictions
 from srm_gui.report.content import Figure
 from srm_gui.report.phrases import run_name
 from srm_gui.report.plots import bench, effects, errors, model, risks
@@ -35,6 +35,7 @@ def figures(project: Project, k: int | None = None) -> dict[str, Callable[[], Fi
             "path": partial(risks.coefficient_path, result),
             "holdout": partial(bench.holdout_share, result),
         }
+        found |= laboratory.figures(result, at, project.new_rows, project.inverse)
         if project.new_rows and not project.inverse:
             found["predictions"] = partial(predictions.plot, result, at, project.new_rows)
     if project.runs:

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from srm_gui.errors import InputError
-from srm_gui.report import data_sheets, methods, model_sheets, predictions, sheets, trials
+from srm_gui.report import data_sheets, laboratory, methods, model_sheets, predictions, sheets, trials
 from srm_gui.report.answer import answer as answer
 from srm_gui.report.answer import theorems as theorems
 from srm_gui.report.catalogue import figures as figures
@@ -90,14 +90,14 @@ class _Writer:
         yield Text(" · ".join(filter(None, [f"{today.day} {today:%B %Y}", options.analyst, source])), "note")
         yield from (Text(line) for line in options.notes.splitlines() if line.strip())
         yield from answer(self.result)
-        yield lambda: _flatter(self.drawn["model"](), 0.4)
+        yield lambda: _flatter(self.drawn.get("contours", self.drawn["model"])(), 0.42)
         yield lambda: _flatter(self.drawn["risks"](), 0.5)
         yield Text("", "break")
 
     def model(self) -> Iterator[Part]:
-        formula = model_sheets.coefficients(self.result, self.k)
-        if self.whole or self.fit.wavelengths is None:
-            yield formula
+        yield from (job := laboratory.parts(self.result, self.k, self.project.new_rows, self.project.inverse))
+        if self.whole or not job:  # a job's own sheets hold the formula, with its standard errors
+            yield model_sheets.coefficients(self.result, self.k)
         if len(self.fit.models.encoding.inputs) > 1 and self.fit.wavelengths is None:
             yield None if is_constant(self.result, self.k) else self.drawn["effects"]
         yield None if self.fit.wavelengths is not None else self.drawn["path"]
@@ -115,7 +115,7 @@ class _Writer:
             yield from (model_sheets.importance(result, k), model_sheets.rows(result, k))
 
     def predictions(self) -> Iterator[Part]:
-        if (table := self.project.new_rows) is None:
+        if (table := self.project.new_rows) is None or self.project.inverse:
             return
         try:
             listed = predictions.listed(self.result, self.k, table, whole=self.whole)

@@ -35,7 +35,7 @@ def baseline_name(fit: Fit) -> str:
 
 
 def is_constant(result: Result, k: int) -> bool:
-    return result.fit.family.whole_sizes and result.sizes[k - 1] == 0
+    return bool(result.sizes[k - 1] == 0 and not result.fit.family.descending)
 
 
 def model_name(result: Result, k: int) -> str:

@@ -31,7 +31,7 @@ TRUE = Field("True R", "The true risk of the model fitted to all rows.")
 
 def _size(result: Result) -> Field:
     knob = result.fit.family.knob.removeprefix("number of ").removeprefix("basis ")
-    form = "measured" if result.fit.family.whole_sizes else ".3g"
+    form = ".3g" if result.fit.family.descending and not result.fit.family.whole_sizes else "measured"
     return Field(knob[0].upper() + knob[1:], f"The {result.fit.family.knob} at this position.", form)
 
 
@@ -121,7 +121,8 @@ def rules(result: Result) -> Sheet:
     if one and fit.folds == 1:
         later, eta = max(result.selected["cv"], result.selected["rademacher"]), result.settings.eta
         gap = bounds.holdout_against_srm(later, fit.test_rows, result.conclusions.whole_bound, eta)
-        note = f"With probability {percent(1 - eta)}, hold-out's choice risks at most {number(float(gap), 3)} more than SRM's."
+        more = number(float(gap), 3)
+        note = f"With probability {percent(1 - eta)}, hold-out's choice risks at most {more} more than SRM's."
     return Sheet.of("Rules", columns, 0, note)
 
 

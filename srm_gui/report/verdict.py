@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from srm_gui.report import evidence, theorems
+from srm_gui.report import evidence, laboratory, theorems
 from srm_gui.report.content import Fact
 from srm_gui.report.numbers import number, percent, share
 from srm_gui.report.phrases import baseline_name, is_constant, model_name, runs_of, scheme_name
@@ -18,6 +18,7 @@ class Verdict:
     headline: str
     aside: str  # the recommendation, if another model is in use; or the best attempt, if none beats the baseline
     facts: list[Fact]  # the error, the baseline's, and how sure the choice is
+    laboratory: list[str]  # what the job itself asks for, such as an EC50
     alternatives: str
     evidence: str
     scheme: str
@@ -28,12 +29,13 @@ class Verdict:
 
 def verdict(result: Result) -> Verdict:
     fit, (headline, aside) = result.fit, _headline(result)
-    reason = f": {fit.scheme_reason.rstrip('.')}" if fit.scheme_reason else ""
+    reason = f", because {fit.scheme_reason}" if fit.scheme_reason else ""
     validated = fit.calibration is not None
     return Verdict(
         headline=headline,
         aside=aside,
         facts=[*_errors(result), *_certainty(result)] if validated else [_bound(result)],
+        laboratory=laboratory.summary(result, result.used),
         alternatives=evidence.alternatives(result) if result.beats_baseline is not False else "",
         evidence=" ".join(filter(None, [evidence.size_evidence(result), evidence.family_evidence(result)])),
         scheme=f"Validated by {scheme_name(fit)}{reason}." if validated else theorems.guarantee(result),

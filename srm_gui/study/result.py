@@ -18,8 +18,9 @@ from srm_gui.study.analysis.extrapolation import extrapolated
 from srm_gui.study.analysis.fit import DataSource, Fit, fit_structure
 from srm_gui.study.analysis.models import Predictions
 from srm_gui.study.contest import Contest, hold, is_open
-from srm_gui.study.data.frames import named, to_columns
+from srm_gui.study.data.frames import named, to_column, to_columns
 from srm_gui.study.data.table import Table
+from srm_gui.study.laboratory.inverse import inverse
 from srm_gui.study.setup.settings import Settings
 from srm_gui.theory import bounds, minimum
 from srm_gui.work import Progress, silent
@@ -243,6 +244,32 @@ class Result:
         index = self.fit.models.index(self.used if k is None else k)
         low, high = intervals.prediction_interval(self.fit, index, self._inputs(X), _checked(level))
         return self._in_target_terms(low), self._in_target_terms(high)
+
+    def inverse(self, y: ArrayLike, k: int | None = None, level: float = 0.95) -> "pd.DataFrame":
+        """For a model of one input: the input that gives each measured `y`, such as an unknown's amount.
+
+        Returns
+        -------
+        DataFrame
+            `estimate`, `low` and `high`, one row for each `y`. A signal outside the curve, or one with two
+            solutions, gets NaN; `attrs["notes"]` has a remark for each row.
+
+        Examples
+        --------
+        >>> result = srm_gui.analyze([1, 2, 3, 4, 5], [2.1, 3.9, 6.0, 8.1, 9.9], sizes=[1])
+        >>> result.inverse([6.0]).estimate.round(2).tolist()
+        [3.0]
+        """
+        import pandas as pd
+
+        signals = to_column("y", y)
+        if signals.kind != "number":
+            raise InputError("The signals y must be numbers.")
+        index = self.fit.models.index(self.used if k is None else k)
+        found = inverse(self.fit, index, signals.values, _checked(level))
+        frame = pd.DataFrame({"estimate": found.estimate, "low": found.low, "high": found.high})
+        frame.attrs["notes"] = list(found.notes)
+        return frame
 
     def extrapolated(self, X: Rows) -> Mask:
         """The rows that lie outside the fitted data, or have a level that never occurred."""

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from srm_gui.report.content import Axis, Figure, Panel, Series, style_of
-from srm_gui.report.plots.points import axis_of
+from srm_gui.report.plots.points import axis_of, wants_log
 from srm_gui.study.diagnostics import importance as measuring
-from srm_gui.study.diagnostics.effects import grid_of, partial_dependence, spans_decades
+from srm_gui.study.diagnostics.effects import grid_of, partial_dependence
 from srm_gui.study.diagnostics.scored import some_rows
 from srm_gui.study.result import Result
 
@@ -41,7 +41,7 @@ def effects(result: Result, k: int, first: int = 0, count: int = 6) -> Figure:
     # Of two classes, one's curve says all.
     shown = list(enumerate(target.levels or [target.name]))[1 if len(target.levels) == 2 else 0 :]
     for at in order:
-        variable, log = inputs[at], spans_decades(inputs[at], values[at])
+        variable, log = inputs[at], wants_log(inputs[at], values[at])
         grid = grid_of(variable, 300 if len(inputs) == 1 else 40, log=log)
         means = partial_dependence(fit, k - 1, at, grid)
         look = Series("points", grid + 1.0, size=9) if variable.levels else Series("line", grid)

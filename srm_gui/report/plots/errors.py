@@ -6,10 +6,9 @@ import numpy as np
 
 from srm_gui.report.content import SYMBOLS, Axis, Figure, Panel, Series, style_of
 from srm_gui.report.numbers import percent
-from srm_gui.report.plots.points import axis_of, bars, scatter
+from srm_gui.report.plots.points import axis_of, bars, scatter, wants_log
 from srm_gui.study.data.encoding import Variable
 from srm_gui.study.diagnostics import classes, scored
-from srm_gui.study.diagnostics.effects import spans_decades
 from srm_gui.study.diagnostics.scored import Scored
 from srm_gui.study.result import Result
 
@@ -31,7 +30,7 @@ def agreement(tested: Scored, target: Variable, rows: str = "") -> Panel:
         across = Axis("Probability given to the observed class", (0, 1), form="percent")
         return Panel(across, Axis(name), [bars(given, (0, 1))])
     y, predicted = tested.observed, tested.outputs[:, 0]
-    log = spans_decades(target, y) and min(y.min(), predicted.min()) > 0
+    log = wants_log(target, y) and min(y.min(), predicted.min()) > 0
     ends = np.array([y.min(), y.max()])
     series = [
         scatter(y, predicted, tested.rows, name, 0),
@@ -68,7 +67,7 @@ def residuals(result: Result, k: int) -> Figure:
     elif result.fit.weights is not None:
         errors, label = errors * np.sqrt(tested.weights), "(Observed − predicted) × √weight"
     zero = Series("line", np.array([predicted.min(), predicted.max()]), np.zeros(2), style="dash")
-    along = axis_of(target, log=spans_decades(target, tested.observed) and predicted.min() > 0)
+    along = axis_of(target, log=wants_log(target, tested.observed) and predicted.min() > 0)
     points = replace(scatter(predicted, errors, tested.rows, ink=0), in_legend=False)
     panels = [
         Panel(replace(along, label=f"Predicted {target.name}"), replace(form, label=label), [points, zero]),

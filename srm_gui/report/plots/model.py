@@ -8,16 +8,18 @@ import numpy as np
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.sample import decide
 from srm_gui.report.content import SYMBOLS, Axis, Figure, Panel, Series, style_of
+from srm_gui.report.laboratory.curve_plots import curve_panel
 from srm_gui.report.phrases import model_name
 from srm_gui.report.plots.effects import effects as effects
 from srm_gui.report.plots.errors import agreement
 from srm_gui.report.plots.errors import residuals as residuals
-from srm_gui.report.plots.points import axis_of, scatter
+from srm_gui.report.plots.points import axis_of, scatter, wants_log
 from srm_gui.report.plots.points import histogram as histogram
 from srm_gui.study.data.encoding import Variable
 from srm_gui.study.data.systems import SYSTEMS, Simulation
 from srm_gui.study.diagnostics import scored
-from srm_gui.study.diagnostics.effects import grid_of, spans_decades
+from srm_gui.study.diagnostics.effects import grid_of
+from srm_gui.study.laboratory.regression import regression_of
 from srm_gui.study.result import Result
 from srm_gui.wording import capitalised
 
@@ -64,19 +66,23 @@ def _target_axis(target: Variable, *, log: bool = False) -> Axis:
 
 def _curve(result: Result, k: int) -> Panel:
     (variable,), target, source = result.fit.models.encoding.inputs, result.fit.models.target, result.fit.source
+    # Bands would be too narrow for a series, and would hide the system of a simulation.
+    plain = variable.kind == "date" or result.fit.order is not None or isinstance(source, Simulation)
+    if not plain and (regression := regression_of(result.fit, k - 1)):
+        return curve_panel(regression)
     (x,), y, rows = _data(result)
-    log = spans_decades(variable, x)
+    log = wants_log(variable, x)
     grid = grid_of(variable, 500, log=log)
     series = [scatter(x, y, rows), Series("line", grid, _outputs(result, k, [grid])[:, 0], "Model", 0)]
     if isinstance(source, Simulation):
         series.append(Series("line", grid, source.truth(grid[:, None]), "System", 2, "dashdot"))
-    return Panel(axis_of(variable, log=log), _target_axis(target, log=log and spans_decades(target, y)), series)
+    return Panel(axis_of(variable, log=log), _target_axis(target, log=log and wants_log(target, y)), series)
 
 
 def _curve_for_each_level(result: Result, k: int) -> Panel:
     inputs, (values, y, rows) = result.fit.models.encoding.inputs, _data(result)
     along, by = (1, 0) if inputs[0].levels else (0, 1)
-    log = spans_decades(inputs[along], values[along])
+    log = wants_log(inputs[along], values[along])
     grid, series = grid_of(inputs[along], 300, log=log), []
     for at, level in enumerate(inputs[by].levels):
         own, line = values[by] == at, {along: grid, by: np.full(len(grid), float(at))}
@@ -89,7 +95,7 @@ def _curve_for_each_level(result: Result, k: int) -> Panel:
 def _class_curves(result: Result, k: int) -> Panel:
     (variable,), target = result.fit.models.encoding.inputs, result.fit.models.target
     (x,), y, rows = _data(result)
-    log = spans_decades(variable, x)
+    log = wants_log(variable, x)
     grid, series = grid_of(variable, 500, log=log), []
     outputs = _outputs(result, k, [grid])
     for at, level in enumerate(target.levels):

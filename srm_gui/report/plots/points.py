@@ -35,6 +35,18 @@ def scatter(
     return Series("points", x[keep], y[keep], name, ink, symbol=symbol, size=size, rows=rows[keep])
 
 
+def spans_decades(values: Floats) -> bool:
+    """Whether they crowd at the low end of a linear axis, as a dilution series does. Zeros are passed over."""
+    levels = np.unique(values[values > 0])
+    if (values < 0).any() or len(levels) < 4:
+        return False
+    return bool(levels[-1] >= 50 * levels[0] and np.median(levels) < 0.15 * levels[-1])
+
+
+def wants_log(variable: Variable, values: Floats) -> bool:
+    return variable.kind == "number" and variable.low > 0 and spans_decades(values)
+
+
 def axis_of(variable: Variable, *, log: bool = False) -> Axis:
     if variable.levels:
         return Axis(variable.name, (0.5, len(variable.levels) + 0.5), ticks=variable.levels)

@@ -1,6 +1,7 @@
 """The costly half of an analysis: everything that needs models to be fitted."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from srm_gui import limits
 from srm_gui.arrays import Floats, Indices, Mask
 from srm_gui.errors import InputError
 from srm_gui.learning.calibration import Calibration, Evidence, calibrate
+from srm_gui.learning.extension import longer
 from srm_gui.learning.family import Family
 from srm_gui.learning.held_out import HeldOut
 from srm_gui.learning.linear.penalised import PenalisedFamily
@@ -31,6 +33,7 @@ from srm_gui.wording import listing
 from srm_gui.work import Progress, cancellable, one_blas_thread, part, silent
 
 DataSource = Table | Simulation | Subsample
+EXTENSIONS = 2  # how often a default structure is made longer
 
 
 @stored("fit")
@@ -170,17 +173,25 @@ def gather_evidence(
     sizes = family.structure(settings.sizes, sample, splits.fewest_training_rows)
     clip = (settings.clip[0], settings.clip[1]) if settings.clip else None
     assert settings.loss is not None
-    walked = walk(
+    walk_along = partial(
+        walk,
         family,
         problem.sample,
-        sizes,
-        splits.first() if settings.srm_only else splits,
-        clip,
-        progress,
+        splits=splits.first() if settings.srm_only else splits,
+        clip=clip,
+        progress=progress,
         loss=LOSSES[settings.loss],
         steps=steps,
         pooled=validation.scheme != "given",
     )
+    walked = walk_along(sizes)
+    for _ in range(EXTENSIONS if settings.sizes is None and not settings.srm_only else 0):
+        if (
+            not _still_falling(walked)
+            or (more := longer(family, sample, sizes, splits.fewest_training_rows)) is None
+        ):
+            break
+        sizes, walked = more, walk_along(more)
     evidence = Evidence(
         walk=walked,
         sample=walked.sample,
@@ -194,6 +205,12 @@ def gather_evidence(
         rounding=0.0 if sample.classes else 1e-18 * float(problem.sample.y.var()),
     )
     return evidence, _models(problem, walked, clip), family, sizes
+
+
+def _still_falling(walked: Walk) -> bool:
+    """Whether C_k is least at the last position, by enough to be worth more fits."""
+    risks = walked.fold_risks.mean(axis=0)
+    return len(risks) > 1 and 1e-18 * walked.baseline_risks.mean() < risks[-1] < 0.995 * risks[:-1].min()
 
 
 def _models(problem: Problem, walked: Walk, clip: tuple[float, float] | None) -> Models:
@@ -240,7 +257,7 @@ def fit_problem(source: DataSource, problem: Problem, validation: Validation, pr
         rounding=float(np.max(rounding)),
         data_notes=(*problem.table.notes, *problem.notes),
         method_notes=(*validation.notes, *walked.notes),
-        warnings=(*_outlier(problem, walked), *failures),
+        warnings=(*choices.warnings, *validation.warnings, *_outlier(problem, walked), *failures),
         held_out=walked.held_out,
         baseline_risks=walked.baseline_risks,
         weights=problem.sample.weights,

@@ -8,13 +8,6 @@ from srm_gui.study.data.encoding import Variable
 from srm_gui.study.diagnostics.scored import some_rows
 
 
-def spans_decades(variable: Variable, values: Floats) -> bool:
-    """Whether a log axis shows these values better: they cover two decades, and crowd at the low end."""
-    if variable.kind != "number" or not 0 < 100 * variable.low <= variable.high:
-        return False
-    return bool(np.nanmedian(values) < variable.high / 8)
-
-
 def grid_of(variable: Variable, points: int, *, log: bool = False) -> Floats:
     if variable.levels:
         return np.arange(float(len(variable.levels)))
