@@ -6,6 +6,7 @@ from importlib import import_module
 from srm_gui.work import cores
 
 SECTIONS = {
+    "field": "every family against the fastest tools of its field, on shapes drawn from the seed",
     "targets": "the headline comparisons, and a million rows",
     "doors": "loading, the whole command, reports, saving and reopening",
     "window": "the first window, edits, stalls, Cancel and memory",
