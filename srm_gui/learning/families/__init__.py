@@ -1,5 +1,6 @@
 """The families of models. A new one is a file here and a line in this list."""
 
+from srm_gui.learning.families.additive import Additive
 from srm_gui.learning.families.boosting import Boosting
 from srm_gui.learning.families.columns import LeadingColumns
 from srm_gui.learning.families.cosine import Cosine
@@ -23,6 +24,7 @@ FAMILIES: dict[str, Family] = {
     for family in (
         Polynomial(),
         Spline(),
+        Additive(),
         Cosine(),
         RadialBasis(),
         LeadingColumns(),

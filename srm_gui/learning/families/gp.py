@@ -12,7 +12,7 @@ from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import ALL, Family, FoldFitter, ModelPath
 from srm_gui.learning.kernel.likelihood import Block, Kernel, Posterior
 from srm_gui.learning.kernel.link import fit_link
-from srm_gui.learning.kernel.space import Space, matern
+from srm_gui.learning.kernel.space import Space, jitter, matern
 from srm_gui.learning.linear import triangular
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
@@ -68,7 +68,7 @@ class Training:
         self.targets = (targets - self.level) / self.spread
         self.kernel = self._learn_kernel()
         self.points = self._spanning_rows() * self.kernel.relevance
-        among = matern(self.points, self.points)[0] + 1e-9 * np.eye(len(self.points))
+        among = matern(self.points, self.points)[0] + np.diag(jitter(self.points))
         self.whitening = triangular.invert(np.linalg.cholesky(among).T) * self.kernel.smooth**0.5
 
     def _learn_kernel(self) -> Kernel:

@@ -13,13 +13,12 @@ from typing import NamedTuple
 import numpy as np
 
 from srm_gui.arrays import Floats, Indices
-from srm_gui.learning.kernel.space import matern
+from srm_gui.learning.kernel.space import jitter, matern
 from srm_gui.learning.linear import triangular
 from srm_gui.work import check_cancelled
 
 STEPS = 6  # further ones mostly fit the noise
 LONGEST_STEP = 1.5
-LEAST_NOISE = 1e-8  # of a; it keeps K positive definite
 
 
 class Block(NamedTuple):
@@ -75,7 +74,7 @@ class Posterior:
             z, noise = coordinates * relevance, s / weights
             smooth, decay = matern(z, z)
             covariance = a * smooth + b * additive + 1
-            covariance.flat[:: len(z) + 1] += noise + LEAST_NOISE * (a + b)
+            covariance.flat[:: len(z) + 1] += noise + 10 * (a + b) * jitter(z)
             factor = np.linalg.cholesky(covariance)
             root = triangular.invert(factor.T)
             inverse = np.dot(root, root.T)

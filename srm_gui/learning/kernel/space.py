@@ -11,6 +11,7 @@ from srm_gui.stored import stored
 WAVES = np.arange(1, 6)  # of the curve in each input's rank
 KNOTS = 33
 MOST_CURVES = 40  # inputs
+DECADES = 12.3  # the quartiles' ratio, above the least value; it is 3 for evenly spread values
 
 
 @stored("kernel-space")
@@ -19,8 +20,8 @@ class Space:
     """Numbers are standardised after their long tails are drawn in, so that no outlier sets a scale."""
 
     numeric: Indices
-    median: Floats  # of each numeric column
-    width: Floats  # within which it stays nearly as it is
+    origin: Floats  # of each numeric column
+    width: Floats  # within this distance of the origin, it stays nearly as it is
     centre: Floats  # of every column, once drawn in
     scale: Floats
     knots: Floats  # numeric columns × quantiles of their coordinates; no rows where the inputs get no curves
@@ -29,20 +30,18 @@ class Space:
     @classmethod
     def of(cls, sample: Sample) -> "Space":
         numeric = sample.numeric
-        median = np.median(sample.x[:, numeric], axis=0)
-        width = 2 * np.abs(sample.x[:, numeric] - median).mean(axis=0)
-        width[width == 0] = np.inf
-        softened = _soften(sample.x, numeric, median, width)
+        origin, width = _bends(sample.x[:, numeric])
+        softened = _soften(sample.x, numeric, origin, width)
         centre, scale = standardisation(softened)
         scale[sample.indicator & np.isfinite(scale)] = 1  # a rare level is no further away than a common one
         curved = numeric if sample.x.shape[1] > 1 and len(numeric) <= MOST_CURVES else numeric[:0]
         ordered = np.sort(((softened - centre) / scale).T[curved])
         knots = ordered[:, np.linspace(0, sample.rows - 1, KNOTS).astype(int)]
         sums = [own.searchsorted(at) + own.searchsorted(at, "right") for own, at in zip(ordered, knots, strict=True)]
-        return cls(numeric, median, width, centre, scale, knots, np.reshape(sums, knots.shape) / (2 * sample.rows))
+        return cls(numeric, origin, width, centre, scale, knots, np.reshape(sums, knots.shape) / (2 * sample.rows))
 
     def coordinates(self, x: Floats) -> Floats:
-        return (_soften(x, self.numeric, self.median, self.width) - self.centre) / self.scale
+        return (_soften(x, self.numeric, self.origin, self.width) - self.centre) / self.scale
 
     def additive_terms(self, coordinates: Floats) -> Floats:
         """Each coordinate, and cosines of its rank: the effects of single inputs, which few rows can show."""
@@ -53,10 +52,25 @@ class Space:
         return np.hstack([coordinates, curves.reshape(len(coordinates), -1)])
 
 
-def _soften(x: Floats, numeric: Indices, median: Floats, width: Floats) -> Floats:
+def _bends(x: Floats) -> tuple[Floats, Floats]:
+    """Origins and widths. A column that spans decades is drawn in from its least value, as by a logarithm."""
+    ordered = np.sort(x, axis=0)
+    least, low, lower, median, upper = (ordered[int(share * len(x))] for share in (0, 0.1, 0.25, 0.5, 0.75))
+    decades = (lower > least) & (upper - least > DECADES * (lower - least))
+    step = np.where(low > least, low - least, (lower - least) / 2)
+    width = np.where(decades, step, 2 * np.abs(x - median).mean(axis=0))
+    return np.where(decades, least, median), np.where(width > 0, width, np.inf)
+
+
+def _soften(x: Floats, numeric: Indices, origin: Floats, width: Floats) -> Floats:
     softened = x.copy()
-    softened[:, numeric] = np.arcsinh((x[:, numeric] - median) / width)
+    softened[:, numeric] = np.arcsinh((x[:, numeric] - origin) / width)
     return softened
+
+
+def jitter(points: Floats) -> Floats:
+    """What the kernel's diagonal needs to stay positive definite in spite of rounding."""
+    return np.asarray(1e-9 + 1e-13 * np.einsum("ij,ij->i", points, points))
 
 
 def matern(one: Floats, other: Floats) -> tuple[Floats, Floats]:

@@ -1,0 +1,83 @@
+"""Every suitable family on the same splits, and the choice among them. See docs/contest.md."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from srm_gui.arrays import Floats
+from srm_gui.errors import InputError
+from srm_gui.stored import stored
+from srm_gui.study.analysis.fit import DataSource, Fit, fit_problem, prepare
+from srm_gui.study.contest.chances import weigh
+from srm_gui.study.contest.choice import choose
+from srm_gui.study.contest.entrants import entrants
+from srm_gui.study.contest.paired import Paired, beats_baseline
+from srm_gui.study.data.systems import Simulation
+from srm_gui.study.setup.settings import Settings
+from srm_gui.work import Progress, cancellable, one_blas_thread, part
+
+__all__ = ["METHOD", "Contest", "beats_baseline", "hold", "is_open"]
+
+METHOD = (
+    "The families were compared at their recommended sizes by their losses on the same held-out rows, with "
+    "differences discounted where chance could explain them, and a model with a formula was preferred where it "
+    "did about as well as the likely best."
+)
+
+
+@stored("contest")
+@dataclass(frozen=True, eq=False)
+class Contest:
+    fits: tuple[Fit, ...]
+    p_best: Floats  # that each one's recommended model has the least true risk of them all
+    excess: Floats  # its likely true risk above the best one's, as a share of the best
+    recommended: int  # an index into `fits`
+    skipped: tuple[str, ...] = ()  # sentences on the families that were passed over
+    pending: tuple[str, ...] = ()  # the labels of those still to come
+    reason: str = ""  # a clause on why the recommended one is not that of the least C_k; empty if it is
+
+    @classmethod
+    def among(cls, fits: Sequence[Fit], skipped: Sequence[str] = (), pending: Sequence[str] = ()) -> "Contest":
+        paired = Paired.of(fits)
+        p_best, excess = weigh(paired)
+        recommended, reason = choose(paired, excess)
+        return cls(tuple(fits), p_best, excess, recommended, tuple(skipped), tuple(pending), reason)
+
+
+def is_open(source: DataSource, settings: Settings) -> bool:
+    """Whether the family is left to a contest."""
+    named = settings.family, settings.sizes, settings.basis, settings.capacities
+    return not isinstance(source, Simulation) and not settings.srm_only and all(own is None for own in named)
+
+
+def hold(
+    source: DataSource,
+    settings: Settings,
+    progress: Progress,
+    publish: Callable[[Contest], None] | None = None,
+    *,
+    everyone: bool = False,
+) -> Contest:
+    """`publish` is given the standings so far, each time that a family finishes and others are pending.
+
+    With `everyone`, the families that seldom win are tried too.
+    """
+    with one_blas_thread(), cancellable(lambda: progress("Preparing the data", 0.0)):
+        progress("Preparing the data", 0.0)
+        problem, validation = prepare(source, settings)
+        families, skipped = entrants(problem, validation, everyone=everyone)
+        fits: list[Fit] = []
+        refusals = []
+        for at, family in enumerate(families):
+            step = part(progress, at / len(families), (at + 1) / len(families), f"{family.label}: ")
+            try:
+                with cancellable(lambda step=step: step("Preparing the data", 0.0)):  # type: ignore[misc]
+                    fits.append(fit_problem(source, problem.changed(family=family.name), validation, step))
+            except InputError as error:
+                refusals.append(error)
+                skipped.append(f"{family.label} was not tried. {error}")
+                continue
+            if publish and (pending := [later.label for later in families[at + 1 :]]):
+                publish(Contest.among(fits, skipped, pending))
+        if not fits:
+            raise refusals[0]
+        return Contest.among(fits, skipped)

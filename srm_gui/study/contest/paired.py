@@ -1,0 +1,112 @@
+"""Models side by side on the same held-out rows: how far apart their risks are, and how surely."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+import scipy
+
+from srm_gui.arrays import Floats, Indices
+from srm_gui.study.analysis.fit import Fit
+
+BY_FOLD = ("forward", "blocked", "levels")  # schemes in which the rows of a fold depend on each other
+LARGEST = 1e100  # loss; it can still be squared
+
+
+@dataclass(frozen=True, eq=False)
+class Paired:
+    """Each family's recommended model. Risks are compared as logarithms, so a difference is a ratio."""
+
+    fits: Sequence[Fit]
+    indices: list[int]
+    slots: Indices  # the held-out rows that all have kept, by their places in the first fit's
+    outputs: Floats  # rows × families × outputs
+
+    @classmethod
+    def of(cls, fits: Sequence[Fit]) -> "Paired":
+        kept = [fit.held_out for fit in fits if fit.held_out]
+        indices = [fit.calibration.recommended for fit in fits if fit.calibration]
+        rows = reduce(lambda one, other: one[np.isin(one, other)], (own.rows for own in kept))
+        outputs = [own.outputs[own.rows.searchsorted(rows), at] for own, at in zip(kept, indices, strict=True)]
+        return cls(fits, indices, kept[0].rows.searchsorted(rows), np.stack(outputs, axis=1))
+
+    @cached_property
+    def fold_risks(self) -> Floats:
+        """Folds × families."""
+        columns = [fit.fold_risks[:, at] for fit, at in zip(self.fits, self.indices, strict=True)]
+        return np.column_stack(columns) + _resolution(self.fits[0])
+
+    @cached_property
+    def dimension(self) -> Floats:
+        return np.array([fit.models.path.dimension[at] for fit, at in zip(self.fits, self.indices, strict=True)])
+
+    @cached_property
+    def gaps(self) -> Floats:
+        """ln(risk / the leader's risk). Forward in time, the late folds say more of what is to come."""
+        heights = np.log(self.fold_risks.mean(axis=0))
+        if self.fits[0].scheme == "forward":
+            lateness = np.arange(len(self.fold_risks)) + 1
+            heights = (heights + np.average(np.log(self.fold_risks), axis=0, weights=lateness)) / 2
+        return np.asarray(heights - heights.min())
+
+    @cached_property
+    def _units(self) -> Floats:
+        return _relative_losses(self.fits[0], self.slots, self.outputs)
+
+    @property
+    def count(self) -> int:
+        """Of independent rows, groups or spans."""
+        return len(self._units)
+
+    @cached_property
+    def covariance(self) -> Floats:
+        """Of the gaps. Even two models that agree on every row here may differ a little on others."""
+        differences = self._units - self._units[:, [self.gaps.argmin()]]
+        covariance = differences.T @ differences / max(self.count - 1, 1) + 0.01 * np.eye(len(self.fits))
+        if self.fits[0].scheme == "forward":  # the coming span is one more fold, with luck of its own
+            return np.asarray(covariance * (1 / self.count + 0.25))
+        return np.asarray(covariance / self.count)
+
+    @property
+    def errors(self) -> Floats:
+        """The standard errors of the gaps."""
+        return np.asarray(np.sqrt(self.covariance.diagonal()))
+
+
+def _resolution(fit: Fit) -> float:
+    """The least risk that can be told from none."""
+    return 0.1 / fit.rows if fit.models.target.levels else fit.rounding + 1e-300
+
+
+def _relative_losses(fit: Fit, slots: Indices | slice, outputs: Floats) -> Floats:
+    """Independent units × models: what each unit adds to the logarithm of a risk, times their number."""
+    assert fit.held_out is not None
+    rows = fit.held_out.rows[slots]
+    with np.errstate(over="ignore"):
+        losses = np.minimum(fit.loss(outputs, fit.targets[rows]), LARGEST) + _resolution(fit)
+    weights = np.ones(len(rows)) if fit.weights is None else fit.weights[rows]
+    shares = weights[:, None] * (losses / (weights @ losses) - 1 / weights.sum())
+    units = fit.held_out.folds[slots] if fit.scheme in BY_FOLD else None if fit.units is None else fit.units[rows]
+    if units is not None and np.ptp(units) > 0:
+        units = np.unique(units, return_inverse=True)[1]
+        shares = np.column_stack([np.bincount(units, own) for own in shares.T])
+    return np.asarray(shares * len(shares))
+
+
+def beats_baseline(fit: Fit, index: int, tried: int = 1) -> bool:
+    """Whether a position predicts better than the mean, or the classes' shares, by more than luck explains.
+
+    It is a one-sided paired test, the stricter the more families were `tried`. A fit that has kept no baseline
+    has the benefit of the doubt.
+    """
+    if fit.held_out is None or fit.baseline_risks is None:
+        return True
+    least = _resolution(fit)
+    gain = np.log(fit.baseline_risks.mean() + least) - np.log(fit.cv_risk[index] + least)
+    outputs = np.stack([fit.held_out.baseline, fit.held_out.outputs[:, index]], axis=1)
+    differences = np.diff(_relative_losses(fit, slice(None), outputs))
+    count = len(differences)
+    error = np.sqrt((differences**2).sum() / max(count - 1, 1) / count)
+    # The families are much alike, so they count as fewer tries than they are.
+    return bool(gain > max(1e-6, error * scipy.special.stdtrit(max(count - 1, 3), 1 - 0.1 / tried**0.5)))
