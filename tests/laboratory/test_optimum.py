@@ -21,7 +21,7 @@ def extremes(*data, **more):
 
 
 def test_the_reference_surface_has_its_maximum(public_data):
-    maximum, minimum = extremes(pd.read_csv(public_data / "cases" / "surface.csv"))
+    maximum, minimum = extremes(pd.read_csv(public_data / "cases" / "surface.csv"), target="Yield")
     assert [maximum.value, *maximum.x] == pytest.approx([70.57, 7.22, 43.7], rel=1e-3)
     assert maximum.stationary and not minimum.stationary
 
