@@ -1,4 +1,4 @@
-"""Score the calibrated probabilities on kinds of problem that they were not fitted on.
+"""The development suite: problems that have steered the method, though nothing is fitted to them.
 
 python -m training.benchmark [REPETITIONS]
 """
@@ -11,9 +11,9 @@ from scipy.special import expit
 from sklearn import datasets
 from sklearn.svm import SVR
 
-import srm_gui
-from srm_gui.theory import criteria, minimum
-from training.problems import Case
+from srm_gui.learning.families.estimator import Estimator
+from training import scoring
+from training.cases import Case
 
 POPULATION = 4_000
 
@@ -62,9 +62,9 @@ def simulated(world, rows, sigma=None, **settings):
         x, mean = world(rng, rows + POPULATION)
         if sigma is None:
             chances = np.column_stack([1 - mean, mean])
-            return Case(x[:rows], 1 * (rng.random(rows) < mean[:rows]), settings, x[rows:], chances[rows:])
-        y = mean[:rows] + rng.laplace(0, sigma / 2**0.5, rows)
-        return Case(x[:rows], y, settings, x[rows:], mean[rows:], sigma**2)
+            return Case(x[:rows], (rng.random(rows) < mean[:rows]).astype(int), settings, x[rows:], chances[rows:])
+        y = mean + rng.laplace(0, sigma / 2**0.5, len(mean))
+        return Case(x[:rows], y[:rows], settings, x[rows:], mean[rows:], sigma**2, observed=y[rows:])
 
     return draw
 
@@ -84,15 +84,16 @@ def subsampled(load, rows, columns=slice(None), **settings):
 def counts(rng):
     x = rng.exponential(size=(200 + POPULATION, 12))
     mean = np.exp(1 + np.sqrt(x[:, :5]) @ [0.6, -0.5, 0.3, 0.2, -0.1])
-    return Case(x[:200], 1.0 * rng.poisson(mean[:200]), {"family": "columns"}, x[200:], mean[200:], mean.mean())
+    y = rng.poisson(mean).astype(float)
+    return Case(x[:200], y[:200], {"family": "columns"}, x[200:], mean[200:], mean[200:], observed=y[200:])
 
 
 def lags(rng):
     """A moving average, forecast from its own past."""
-    series = lfilter([1, 0.8, 0.3], [1, -0.3], rng.normal(size=320 + POPULATION))
+    series = lfilter([1, 0.8, 0.3], [1, -0.3], rng.normal(size=350))
     windows = np.lib.stride_tricks.sliding_window_view(series, 13)[:, ::-1]
     x, y = windows[:, 1:], windows[:, 0]
-    return Case(x[:300], y[:300], {"family": "columns", "cv": "forward"}, x[300:], y[300:])
+    return Case(x[:300], y[:300], {"family": "columns", "cv": "forward"}, x[300:330], y[300:330])
 
 
 def clinics(rng):
@@ -108,7 +109,7 @@ def clinics(rng):
 def problems():
     classes = {"task": "classification"}
     diabetes, cancer = datasets.load_diabetes, datasets.load_breast_cancer
-    machine = {"family": SVR(), "parameter": "C", "sizes": np.logspace(-2, 2, 7), "folds": 5}
+    machine = {"family": Estimator(SVR(), "C"), "sizes": np.logspace(-2, 2, 7), "folds": 5}
     return {
         "Doppler, cosine": simulated(doppler, 150, 0.15, family="cosine"),
         "Doppler, spline, repeated": simulated(doppler, 80, 0.2, family="spline", folds=5, repeats=3),
@@ -134,45 +135,5 @@ def problems():
     }
 
 
-def trial(case, rng):
-    """The figures of three methods, and the regrets: ours, cross-validation's, and ours as it was stated."""
-    result = srm_gui.analyze(case.x, case.y, seed=int(rng.integers(2**31)), **case.settings)
-    risk, folds = case.true_risk(result.fit.models), result.fit.fold_risks
-    best = rng.choice(np.flatnonzero(risk <= risk.min() * (1 + 1e-12)))
-    mean = folds.mean(axis=0)
-    error = criteria.standard_error(folds, result.fit.folds) if len(folds) > 1 else 0.1 * mean
-    baseline = minimum.probability_of_minimum(mean, error + 1e-9 * mean + 1e-12)
-    ours, cv = result.recommended - 1, result.selected["cv"] - 1
-    near = np.abs(np.arange(len(risk)) - cv) <= np.arange(3)[:, None]
-    figures = []
-    for p in (result.p_best["calibrated"], result.p_best["theorem"], baseline):
-        likely = minimum.smallest_set(p, 0.9)
-        figures.append([-np.log(max(p[best], 1e-4)), best in likely, len(likely), *(near @ p), *near[:, best]])
-    regret = np.log(risk / risk.min())
-    return figures, [regret[ours], regret[cv], np.log1p(result.fit.calibration.excess[ours])]
-
-
-def reliability(stated, happened):
-    """The mean distance between stated and observed frequency, over ten bins of the stated one."""
-    bins = np.minimum(stated.ravel() * 10, 9).astype(int)
-    return np.abs(np.bincount(bins, (stated - happened).ravel())).sum() / stated.size
-
-
-def main(repetitions=100):
-    rng, suite = np.random.default_rng(0), problems()
-    runs = [[trial(draw(rng), rng) for _ in range(repetitions)] for draw in suite.values()]
-    figures, regrets = (np.array([[pair[side] for pair in run] for run in runs], float) for side in (0, 1))
-    means, regrets = figures.mean(axis=1), regrets.mean(axis=1)
-    print(f"{'perplexity, coverage, size':28}{'calibrated':>18}{'theorem':>18}{'fold-se':>18}  ours    CV stated")
-    for name, own, regret in [*zip(suite, means, regrets, strict=True), ("all", means.mean(0), regrets.mean(0))]:
-        cells = "".join(f"{np.exp(m[0]):8.1f}{m[1]:5.2f}{m[2]:5.1f}" for m in own)
-        print(f"{name:28}{cells}" + "".join(f"{value:6.3f}" for value in regret))
-    ours, theorem, baseline = np.exp(means[:, :, 0].mean(axis=0))
-    print(f"perplexity: {ours / theorem:.2f} of the theorem's, {ours / baseline:.2f} of fold-se's")
-    print(f"coverage: {means[:, 0, 1].mean():.2f}, and {means[:, 0, 1].min():.2f} at worst")
-    print(f"reliability error: {reliability(figures[:, :, 0, 3:6], figures[:, :, 0, 6:]):.3f}")
-    print(f"excess risk: {regrets[:, 0].mean() / regrets[:, 1].mean():.2f} of cross-validation's")
-
-
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    scoring.report(problems(), int(sys.argv[1]) if len(sys.argv) > 1 else 100, seed=0)

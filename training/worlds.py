@@ -203,9 +203,10 @@ def clouds(rng, z, classes):
 
 
 def noise(rng, z, x, signal, plain):
-    """Errors of mean 0 and variance 1 from the normals `z`."""
+    """Errors of mean 0 and variance 1 from the normals `z`, and a factor for each, whose mean square is 1."""
+    factors = np.ones(len(z))
     if rng.random() < plain:
-        return z
+        return z, factors
     match pick(rng, normal=3, heavy=3, skewed=2, strays=1, bounded=0.5):
         case "heavy":
             freedom = rng.uniform(2.5, 8)
@@ -216,8 +217,7 @@ def noise(rng, z, x, signal, plain):
             z = z + (rng.random(len(z)) < between(rng, 0.005, 0.06)) * rng.normal(rng.choice([0, 5]), 4, len(z))
         case "bounded":
             z = ndtr(z)
-    z = z - z.mean()
     if rng.random() < 0.55:
         driver = np.tanh(standard(signal if rng.random() < 0.6 else x[:, 0]) / 1.5)
-        z = z * np.exp(rng.uniform(-0.7, 1.6) * driver)
-    return z / z.std()
+        factors = np.exp(rng.uniform(-0.7, 1.6) * driver)
+    return standard(z), factors / np.sqrt(np.mean(factors**2))

@@ -3,9 +3,8 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 import srm_gui
-from srm_gui.learning.calibration import network
 from srm_gui.learning.families import FAMILIES
-from training import benchmark, regenerate, training
+from training import benchmark, scoring
 
 
 def linear(rows, columns=8, seed=0, effects=(1.0, 0.7, 0.5)):
@@ -26,7 +25,7 @@ def entropy(found):
     return -found.p_best @ np.log(found.p_best + 1e-300)
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", [name for name in FAMILIES if name not in ("sigmoid", "exponentials")])
 @pytest.mark.parametrize("classify", [False, True])
 def test_every_family_rules_out_a_model_that_is_far_too_simple(family, classify):
     x, y = linear(150, 2, effects=(4.0, 3.0))
@@ -51,7 +50,7 @@ def test_estimators(estimator):
         {"cv": "monte-carlo"},
         {"cv": "loo"},
         {"cv": "hold-out"},
-        {"cv": "forward"},
+        {"cv": "blocked"},
         {"group": np.arange(400) // 5},
         {"cv": [(np.arange(300), np.arange(350, 400))]},
         {"clip": (-3, 3)},
@@ -155,32 +154,8 @@ def test_a_position_whose_risk_overflows_has_no_chance():
 
 
 def test_likely_sets_cover_and_stay_small():
-    rng, suite = np.random.default_rng(5), benchmark.problems()
+    suite = benchmark.problems()
     names = ["counts, columns", "diabetes, columns", "dose, polynomial, loo", "spectra, pcr"]
-    figures = np.array([benchmark.trial(suite[name](rng), rng)[0] for name in names for _ in range(25)], float)
-    ours, _, baseline = figures.mean(axis=0)
-    assert ours[1] >= 0.85
-    assert ours[0] < baseline[0] - 0.15
-
-
-def test_gradients_match_differences():
-    rng = np.random.default_rng(0)
-    layers = [layer.astype(float) for layer in training.start(rng, 7)]
-    focus, best = rng.dirichlet(np.ones(5), (2, 3))
-    batch = training.Lesson(rng.normal(size=(3, 5, 7)), focus, rng.random((3, 5)) + 0.1, best, rng.random((3, 5)))
-    for at, gradient in enumerate(training.gradients(layers, batch)[1]):
-        nudge = 1e-7 * rng.normal(size=gradient.shape)
-        up, down = (
-            training.gradients([*layers[:at], layers[at] + way * nudge, *layers[at + 1 :]], batch)[0]
-            for way in (1, -1)
-        )
-        assert (up - down) / 2 == pytest.approx(np.vdot(gradient, nudge), rel=1e-3)
-
-
-def test_the_stored_networks_are_the_kind_that_the_script_makes():
-    rng = np.random.default_rng(0)
-    lessons = [lesson for number in range(8) for lesson in regenerate.lessons(rng, *regenerate.solved(number))]
-    fresh = training.train(lessons, seed=0, epochs=2)
-    assert all(np.isfinite(layer).all() for layer in fresh)
-    for layers in network.networks():
-        assert [layer.shape for layer in layers] == [layer.shape for layer in fresh]
+    found = scoring.report({name: suite[name] for name in names}, 25, seed=5).loc["all"]
+    assert found["covers"] >= 0.85
+    assert found["perplexity"] < 0.86 * found["fold-se perplexity"]

@@ -4,17 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from srm_gui.arrays import Floats, Indices
-from srm_gui.learning.calibration import network, positions
+from srm_gui.arrays import Floats, Indices, Mask
+from srm_gui.learning.calibration import curves, network, positions, scenarios, series
+from srm_gui.learning.calibration.comparison import Comparison, compare
 from srm_gui.learning.calibration.evidence import Evidence
-from srm_gui.learning.calibration.features import describe
+from srm_gui.learning.calibration.scenarios import WORST
 from srm_gui.learning.calibration.wording import METHODS, REASONS
 from srm_gui.stored import stored
 
 __all__ = ["METHODS", "REASONS", "Calibration", "Evidence", "calibrate"]
 
-WORST = 14.0  # the largest ln(risk / best risk) that is told apart: a factor of a million
 LEANING = 0.3  # of the choice towards the likelier position, where two would cost about the same
+AS_GOOD = 0.02  # likely extra risk, beyond that of the choice, that nobody would notice
+RULED_OUT_CHANCE = 0.002  # at most, for all such positions together
+
+WEIGHERS = {"network": network.weigh, "series": series.weigh, "curves": curves.weigh, "folds": scenarios.weigh_folds}
 
 
 @stored("calibration")
@@ -31,28 +35,78 @@ class Calibration:
 
 
 def calibrate(evidence: Evidence) -> Calibration:
-    if (exact := evidence.exact).any():  # without noise, the simplest exact model is the best
+    if (exact := evidence.exact).any():
         best = int(exact.argmax())
-        return Calibration(1.0 * (np.arange(len(exact)) == best), ~exact * np.expm1(WORST), best)
-    original, weights = positions.originals(evidence), positions.plausibility(evidence)
-    chosen = positions.representatives(np.unique(original), weights)
-    chances, regret = _weigh(evidence, chosen)
-    recommended = int(chosen[np.argmin(regret / np.maximum(chances, 1e-12) ** LEANING)])
-    # The positions that a chosen one stands for share its probability, and identical ones share equally.
-    cell, weights = positions.nearest(chosen, original), weights[original]
-    p_best = chances[cell] * weights / np.bincount(cell, weights)[cell]
-    # Between the chosen ones regret runs evenly, but for a position that tests worse than that suggests.
-    height = np.log(evidence.cv_risk + evidence.resolution)
-    spike = np.maximum(height[original] - np.interp(original, chosen, height[chosen]), 0)
-    regret = np.minimum(np.interp(original, chosen, regret) + spike, WORST)
-    return Calibration(p_best, np.expm1(regret), recommended)
+        return Calibration(
+            p_best=np.where(np.arange(len(exact)) == best, 1.0, 0.0),
+            excess=np.where(exact, 0, np.expm1(WORST)),
+            recommended=best,
+            method="exact",
+            ruled_out=_indices(~exact),
+            as_good=_indices(exact),
+        )
+    method, original = method_for(evidence), positions.originals(evidence)
+    chosen = weighed_positions(evidence, original)
+    chances, regret = (np.ones(1), np.zeros(1)) if len(chosen) == 1 else WEIGHERS[method](evidence, chosen)
+    return conclude(evidence, method, original, chosen, chances=chances, regret=regret)
 
 
-def _weigh(evidence: Evidence, chosen: Indices) -> tuple[Floats, Floats]:
-    """For each chosen position, its chance of being the best, and the mean of ln(its risk / the best's)."""
-    if len(chosen) == 1:
-        return np.ones(1), np.zeros(1)
-    found = describe(evidence, chosen)
-    given = found.features[None], network.contexts(found.focus[None]), found.gap[None]
-    chances, regrets, _ = zip(*(network.forward(layers, *given) for layers in network.networks()), strict=True)
-    return np.mean(chances, axis=(0, 1)), np.exp(np.log(regrets).mean(axis=(0, 1)))
+def method_for(evidence: Evidence) -> str:
+    """The network where the problem is like those that it was fitted to, and a plain method elsewhere."""
+    if evidence.scheme == "forward":
+        return "series"
+    if (evidence.design in ("standards", "surface") or evidence.scheme == "levels") and curves.applies(evidence):
+        return "curves"
+    return "folds" if evidence.scheme == "levels" else "network"
+
+
+def weighed_positions(evidence: Evidence, original: Indices) -> Indices:
+    """One of each set of identical models, none that failed, and not too many."""
+    return positions.representatives(np.unique(original[~evidence.walk.failed]), positions.plausibility(evidence))
+
+
+def conclude(
+    evidence: Evidence, method: str, original: Indices, chosen: Indices, *, chances: Floats, regret: Floats
+) -> Calibration:
+    """From a method's answer at the `chosen` positions to all positions, within what the held-out losses allow."""
+    comparison, usual = compare(evidence), int(original[evidence.cv_risk.argmin()])
+    out, eligible = comparison.ruled_out, comparison.eligible
+    merit = np.full(len(original), np.inf)
+    merit[chosen] = regret / np.maximum(chances, 1e-12) ** (LEANING if method == "network" else 0)
+    recommended = int(np.where(eligible, merit, np.inf).argmin()) if eligible[chosen].any() else usual
+
+    p_best, regret = positions.spread(evidence, original, chosen, chances=chances, regret=regret)
+    p_best[evidence.walk.failed] = 0
+    if (doubted := p_best[out].sum()) > RULED_OUT_CHANCE:
+        allowed = p_best[~out] + 1e-12
+        p_best[out] *= RULED_OUT_CHANCE / doubted
+        p_best[~out] = (1 - RULED_OUT_CHANCE) * allowed / allowed.sum()
+    regret = np.minimum(_bounded_regret(regret, comparison, recommended), WORST)
+    excess = np.expm1(regret)
+    return Calibration(
+        p_best=p_best / p_best.sum(),
+        excess=excess,
+        recommended=recommended,
+        method=method,
+        reason="" if recommended == usual else _reason(method, simpler=recommended < usual),
+        ruled_out=_indices(out),
+        as_good=_indices(eligible & (regret <= regret[recommended] + AS_GOOD)),
+        behind=comparison.behind,
+    )
+
+
+def _bounded_regret(regret: Floats, comparison: Comparison, recommended: int) -> Floats:
+    """A position that is ruled out costs more than the recommended one, by at least half of what the folds show."""
+    shown = np.log(comparison.typical_ratio / comparison.typical_ratio[recommended])
+    least = regret[recommended] + np.maximum(shown / 2, 2 * AS_GOOD)
+    return np.where(comparison.ruled_out, np.maximum(regret, least), regret)
+
+
+def _reason(method: str, *, simpler: bool) -> str:
+    if method == "network":
+        return "simpler" if simpler else "richer"
+    return {"series": "continuations", "curves": "between", "folds": "steadier"}[method]
+
+
+def _indices(mask: Mask) -> tuple[int, ...]:
+    return tuple(np.flatnonzero(mask).tolist())

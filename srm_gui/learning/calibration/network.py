@@ -6,30 +6,42 @@ Every position passes through the same weights, so one network serves structures
 from functools import cache
 
 import numpy as np
+from scipy.special import softmax
 
-from srm_gui.arrays import Floats
+from srm_gui.arrays import Floats, Indices
 from srm_gui.assets import RESOURCES
-from srm_gui.learning.calibration.view import softmax
+from srm_gui.learning.calibration.evidence import Evidence
+from srm_gui.learning.calibration.features import describe
 
-WEIGHTS = RESOURCES / "calibration.npz"
-CONTEXTS = 6
+FILE = RESOURCES / "calibration.npz"  # beside the weights, it holds `features` and `provenance`
+CONTEXTS, BLOCKS = 6, 3
 
-Layers = list[Floats]  # each is (inputs + 1) × outputs, with the bias last
+Weights = dict[str, Floats]
 
 
 @cache
-def networks() -> list[Layers]:
-    """The fitted networks, whose answers are averaged."""
-    with np.load(WEIGHTS) as stored:
-        stacks = [stored[name].astype(float) for name in stored.files]
-    return [list(layers) for layers in zip(*stacks, strict=True)]
+def load_networks(features: tuple[str, ...]) -> list[Weights]:
+    """The fitted networks, which must have been fitted to these features in this order."""
+    with np.load(FILE) as stored:
+        if tuple(stored["features"]) != features:
+            raise RuntimeError(f"{FILE} was fitted to other features. See docs/calibration.md to fit it again.")
+        stacks = {name: stored[name].astype(float) for name in stored if name not in ("features", "provenance")}
+    return [dict(zip(stacks, own, strict=True)) for own in zip(*stacks.values(), strict=True)]
+
+
+def weigh(evidence: Evidence, positions: Indices) -> tuple[Floats, Floats]:
+    """For each position, its chance of being the best, and the mean of ln(its risk / the best's)."""
+    found = describe(evidence, positions)
+    given = found.features[None], contexts(found.focus[None]), np.log(found.first_guess[None])
+    log_odds, log_regrets = zip(*(forward(own, *given) for own in load_networks(found.names)), strict=True)
+    return softmax(log_odds, axis=-1).mean(axis=(0, 1)), np.exp(np.clip(log_regrets, -30, 30).mean(axis=(0, 1)))
 
 
 @cache
 def _neighbours(count: int) -> Floats:
     """Weights on the next position, on the one before, fading ahead, fading behind, and on all ahead."""
     ahead = np.arange(count) - np.arange(count)[:, None]
-    fading = (ahead > 0) * 0.3 * 0.75 ** np.abs(ahead)
+    fading = np.where(ahead > 0, 0.3 * 0.75 ** np.abs(ahead), 0)
     return np.stack([ahead == 1, ahead == -1, fading, fading.T, (ahead > 0) / count], axis=1)
 
 
@@ -41,27 +53,26 @@ def contexts(focus: Floats) -> Floats:
     return gather.reshape(batch, -1, count)
 
 
-def affine(values: Floats, layer: Floats) -> Floats:
-    return np.asarray(np.dot(values, layer[:-1]) + layer[-1])
+def forward(weights: Weights, features: Floats, gather: Floats, log_guess: Floats) -> tuple[Floats, Floats]:
+    """From batch × positions × features: the log-odds of being best, and the logarithm of the regret.
 
-
-def forward(layers: Layers, features: Floats, gather: Floats, gap: Floats) -> tuple[Floats, Floats, list[Floats]]:
-    """From batch × positions × features: the chance of being best, and the mean of ln(risk / best risk).
-
-    Both are corrections to what the first guess, `gap`, suggests. Last come the values met on the way,
-    which training needs.
+    Both are corrections to a first guess at the regret. Training differentiates this very function,
+    so it keeps to operators and array methods.
     """
+
+    def layer(name: str, values: Floats) -> Floats:
+        return values @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
+
+    def rectified(values: Floats) -> Floats:
+        return values * (values > 0)
+
     batch, count, _ = features.shape
-    first, *middle, last = layers
-    state = np.maximum(affine(features.reshape(batch * count, -1), first), 0)
-    trace = [state]
-    for narrow, mix, widen in zip(middle[::3], middle[1::3], middle[2::3], strict=True):
-        message = affine(state, narrow).reshape(batch, count, -1)
-        seen = np.hstack([state, (gather @ message).reshape(batch * count, -1)])
-        hidden = np.maximum(affine(seen, mix), 0)
-        trace += [seen, hidden]
-        state = state + affine(hidden, widen)
-    own, step, factor = affine(state, last).T.reshape(3, batch, count)
+    state = rectified(layer("input", features.reshape(batch * count, -1)))
+    for block in range(BLOCKS):
+        messages = layer(f"message{block}", state).reshape(batch, count, -1)
+        heard = (gather @ messages).reshape(batch * count, -1)
+        hidden = rectified(layer(f"own{block}", state) + heard @ weights[f"others{block}.weight"])
+        state = state + layer(f"update{block}", hidden)
+    own, step, factor = (layer(name, state).reshape(batch, count) for name in ("odds", "odds_step", "regret"))
     # Risks are sums of steps, so evidence about one step moves the odds of all positions beyond it.
-    odds = own + np.cumsum(step, axis=1) - np.log(gap)
-    return softmax(odds), gap * np.exp(factor.clip(-20, 20)), [*trace, state]
+    return own + step.cumsum(axis=1) - log_guess, log_guess + factor

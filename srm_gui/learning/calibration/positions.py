@@ -21,12 +21,13 @@ def originals(evidence: Evidence) -> Indices:
     tolerance = 1e-9 if evidence.sample.classes else evidence.rounding**0.5
     suspects, fitted = np.flatnonzero(same), walk.probe.fitted
     same[suspects] = (np.abs(fitted[:, suspects + 1] - fitted[:, suspects]) <= tolerance).all(axis=(0, 2))
-    return np.asarray(np.maximum.accumulate(np.append(0, ~same * np.arange(1, len(same) + 1))))
+    same &= ~(walk.failed[1:] | walk.failed[:-1])
+    return np.asarray(np.maximum.accumulate(np.append(0, np.where(same, 0, np.arange(1, len(same) + 1)))))
 
 
 def plausibility(evidence: Evidence) -> Floats:
     """Near 1 for a position as good as the best one seems, and falling slowly with its distance in σ²/n."""
-    risks = evidence.walk.held_out_squares + evidence.resolution
+    risks = evidence.walk.held_out_squares + evidence.squares_resolution
     rows = evidence.sample.rows if evidence.units is None else evidence.units.max() + 1
     return np.asarray(1 / (1 + rows * (np.log(risks) - np.log(risks.min())) / 10))
 
@@ -44,3 +45,16 @@ def representatives(candidates: Indices, weights: Floats) -> Indices:
 def nearest(chosen: Indices, positions: Indices) -> Indices:
     """For each of `positions`, which of the `chosen` ones stands for it."""
     return np.searchsorted((chosen[1:] + chosen[:-1]) / 2, positions)
+
+
+def spread(
+    evidence: Evidence, original: Indices, chosen: Indices, *, chances: Floats, regret: Floats
+) -> tuple[Floats, Floats]:
+    """Chances and regrets at every position, from those at the `chosen` ones."""
+    # The positions that a chosen one stands for share its probability, and identical ones share equally.
+    cell, weights = nearest(chosen, original), plausibility(evidence)[original]
+    shares = weights / np.bincount(cell, weights)[cell]
+    # Between the chosen ones regret runs evenly, but for a position that tests worse than that suggests.
+    height = np.log(evidence.cv_risk + evidence.resolution)
+    spike = np.maximum(height[original] - np.interp(original, chosen, height[chosen]), 0)
+    return chances[cell] * shares, np.interp(original, chosen, regret) + spike

@@ -14,10 +14,8 @@ METHODS = {
 
 # Each follows “It is recommended over cross-validation's choice because …”.
 REASONS = {
-    "simpler": "it is simpler, and the held-out errors of {cv} are not clearly smaller",
-    "richer": "the held-out errors of {cv} are not clearly smaller, and it fits all the rows more closely",
-    "unstable": "{cv} swings more where rows are sparse",
-    "recent": "it did better than {cv} on the latest span",
+    "simpler": "it is simpler, and {cv} leads by too little to outweigh the risk of fitting noise",
+    "richer": "it is more flexible, and {cv} leads by too little to outweigh the risk of missing a real effect",
     "continuations": "it does better than {cv} on simulated continuations of the series",
     "between": "it stays closer than {cv} to the responses that the data allow between the measured levels",
     "steadier": "it does better than {cv} in the typical fold",

@@ -8,7 +8,7 @@ import numpy as np
 from srm_gui.arrays import Floats
 from srm_gui.learning.sample import standardisation
 
-MOST_ROWS = 400  # more than these leave little fringe
+MOST_ROWS = 400  # more than these leave few gaps
 NEIGHBOURS, REACH = 3, 0.75
 
 
@@ -17,7 +17,7 @@ def standardised(x: Floats) -> Floats:
     return np.asarray((x - centre) / scale)
 
 
-def fringe(x: Floats) -> Floats:
+def pushed_to_edges(x: Floats) -> Floats:
     """Each row, pushed away from the mean of its neighbours. A row that is surrounded stays where it is."""
     z = standardised(x)
     lengths = (z**2).sum(axis=1)

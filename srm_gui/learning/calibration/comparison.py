@@ -1,0 +1,76 @@
+"""What the held-out losses show by themselves. It bounds whatever any other method says."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+
+from srm_gui.arrays import Floats, Mask
+from srm_gui.learning.calibration.evidence import Evidence
+
+LEVEL = 0.001  # of the one-sided tests
+NOTICEABLE, NEEDLESS = 0.05, 20  # a share of the least C_k, and a number of quanta σ²/n beyond it
+FAR, INDEFENSIBLE, ABSURD = 3.0, 10.0, 1_000.0  # times the least C_k
+FEW_FOLDS, BATCHES = 5, 10
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Each position beside the one with the least C_k."""
+
+    ratio: Floats  # of the two C_k
+    typical_ratio: Floats  # the geometric mean over the folds, on which one wild fold has little hold
+    behind: Floats | None  # the difference, in its standard errors
+    ruled_out: Mask
+
+    @property
+    def eligible(self) -> Mask:
+        """The positions that may be recommended. Nobody could defend one whose C_k is many times the least."""
+        return np.asarray(~self.ruled_out & (self.ratio <= INDEFENSIBLE))
+
+
+def compare(evidence: Evidence) -> Comparison:
+    """A position is ruled out if it fails, or is noticeably worse and a paired t test over the folds says so.
+
+    One that is wild in some folds has a standard error as large as its risk, so it is also tested on logarithms.
+    """
+    least = evidence.cv_risk.min() + evidence.resolution
+    best, (risks, count) = evidence.cv_risk.argmin(), _batches(evidence)
+    with np.errstate(over="ignore"):
+        ratio = np.minimum((evidence.cv_risk + evidence.resolution) / least, 1e100)
+        risks = np.minimum(risks / least, 1e100)
+    heights = np.log(risks + 0.1)
+    typical = np.minimum(np.exp((heights - heights[:, [best]]).mean(axis=0)), ratio)
+    if count < 2 or evidence.trains_on_copies:
+        return Comparison(ratio, typical, None, evidence.walk.failed | (ratio > ABSURD))
+
+    def statistic(values: Floats) -> Floats:
+        differences = values - values[:, [best]]
+        return np.asarray(differences.mean(axis=0) / (differences.std(axis=0, ddof=1) / count**0.5 + 1e-12))
+
+    behind, limit = statistic(risks), stdtrit(count - 1, 1 - LEVEL)
+    # Needless terms that happen to fit nothing test steadily worse, at no real cost.
+    clear = (np.log(ratio) > NOTICEABLE + NEEDLESS / evidence.sample.rows) & (behind > limit)
+    wild = ((ratio > FAR) & (statistic(heights) > limit)) | (ratio > ABSURD)
+    if evidence.scheme == "forward":  # early folds train on few rows, so the latest must agree
+        wild &= risks[-1] > INDEFENSIBLE * risks[-1, best]
+    return Comparison(ratio, typical, behind, evidence.walk.failed | clear | wild)
+
+
+def _batches(evidence: Evidence) -> tuple[Floats, int]:
+    """The risks of the folds, or of batches of rows if the folds are few; and how many are independent."""
+    walk, rows = evidence.walk, evidence.walk.probe.rows[evidence.tested]
+    if len(walk.fold_risks) >= FEW_FOLDS:
+        return walk.fold_risks, evidence.folds
+    if evidence.units is not None:
+        batch = np.unique(evidence.units[rows], return_inverse=True)[1] % BATCHES
+    else:
+        places = rows if evidence.sequence is None else np.argsort(evidence.sequence)[rows]
+        batch = np.argsort(np.argsort(places)) * min(BATCHES, len(rows)) // len(rows)
+    with np.errstate(over="ignore"):
+        losses = walk.loss(walk.probe.held_out[evidence.tested], evidence.sample.y[rows])
+        losses = np.fmin(losses * evidence.weights[rows, None], 1e300 / len(walk.probe.rows))
+    count = batch.max(initial=-1) + 1
+    if count < 2:
+        return walk.fold_risks, 1
+    return np.array([losses[batch == own].sum(axis=0) for own in range(count)]) * count / len(rows), count

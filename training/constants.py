@@ -1,0 +1,128 @@
+"""Fit the few constants of the plain methods to seeded random problems, and print them.
+
+python -m training.constants series|curves|risk [PROBLEMS]
+"""
+
+import sys
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import minimize
+
+from srm_gui.learning import calibration
+from srm_gui.learning.calibration import curves, positions, series
+from srm_gui.study.analysis import intervals
+from srm_gui.work import one_blas_thread
+from training import designs, problems, scoring
+
+LEAST_COVERAGE = 0.93  # over all problems, so that the hardest kinds still reach about 0.85
+TAIL = 0.04  # of the true risks, on either side of their interval; real tables are wilder than these problems
+RIVALS = ("polynomial", "ridge", "stepwise", "knn", "tree", "gp", "boosting")
+CHOICES = {
+    series: {
+        "trust": (2.0, 4.0, 8.0),
+        "spread": (0.25, 0.5, 0.8),
+        "doubt": (0.1, 0.3, 0.5),
+        "folds_share": (0.05, 0.15, 0.3),
+    },
+    curves: {"tempering": (0.5, 0.7, 1.0), "shared_noise": (0.1, 0.3, 1.0), "doubt": (0.03, 0.1, 0.2, 0.35)},
+}
+
+
+def cases(draws, count):
+    return (draws[number % len(draws)](np.random.default_rng([11, number])) for number in range(count))
+
+
+def solved(draws, count):
+    for case in cases(draws, count):
+        if (found := case.evidence()) and not found[0].exact.any():
+            evidence, outputs = found
+            yield evidence, case.true_risk(outputs, evidence.walk.loss.name)
+
+
+def penalty(method, constants, solutions):
+    """The mean surprise and regret, and a steep charge for any want of coverage."""
+    figures = []
+    for evidence, risk in solutions:
+        original = positions.originals(evidence)
+        chosen = calibration.weighed_positions(evidence, original)
+        chances, regret = method.weigh(evidence, chosen, constants)
+        name = calibration.method_for(evidence)
+        found = calibration.conclude(evidence, name, original, chosen, chances=chances, regret=regret)
+        own = scoring.scores(found, evidence.walk.fold_risks, risk, evidence.resolution)
+        figures.append([own["surprise"], own["regret"], own["covers"]])
+    surprise, regret, coverage = np.mean(figures, axis=0)
+    print(f"{constants}: perplexity {np.exp(surprise):.2f}, regret {regret:.3f}, coverage {coverage:.3f}")
+    return surprise + regret + 10 * max(LEAST_COVERAGE - coverage, 0)
+
+
+def search(method, solutions):
+    """One constant at a time, from the middle of its choices."""
+    best = method.Constants(**{name: values[1] for name, values in CHOICES[method].items()})
+    least = penalty(method, best, solutions)
+    for name, values in CHOICES[method].items():
+        for value in (values[0], *values[2:]):
+            trial = replace(best, **{name: value})
+            if (found := penalty(method, trial, solutions)) < least:
+                best, least = trial, found
+    return best
+
+
+def recommended_models(count):
+    """The fit, the number of families that it won against, and its true risk."""
+    draws = [problems.draw] * 6 + [designs.series] * 3 + [designs.standards, designs.surface, designs.blocks]
+    for number, case in enumerate(cases([*draws, designs.few_groups], count)):
+        losses = (
+            ("brier", "brier", "error", "log") if case.expected.ndim == 2 else ("squared",) * 3 + ("absolute",)
+        )
+        settings = case.settings | {"loss": losses[number // 13 % 4]}
+        entries = [settings]
+        if number % 13 < 2 and case.x.shape[1] <= 15 and len(case.y) < 500:
+            common = {name: value for name, value in settings.items() if name not in ("sizes", "basis")}
+            entries = [common | {"family": family} for family in RIVALS]
+        if fits := [fit for own in entries if (fit := replace(case, settings=own).fit())]:
+            fit = min(fits, key=lambda fit: fit.cv_risk[fit.calibration.recommended])
+            risk = case.true_risk(case.outputs(fit.models), fit.loss.name)[fit.calibration.recommended]
+            if fit.calibration.method != "exact":
+                yield fit, len(fits), risk
+
+
+def quantile_factors(terms, heights, share):
+    def pinball(factors):
+        misses = heights - terms @ factors
+        return np.mean(np.maximum(share * misses, (share - 1) * misses)) + 1e-4 * factors @ factors
+
+    return minimize(pinball, np.zeros(terms.shape[1]), method="Powell").x
+
+
+def risk_factors(models):
+    records = {kind: [] for kind in intervals.RISK_FACTORS}
+    for fit, size, risk in models:
+        index, floor = fit.calibration.recommended, intervals.risk_floor(fit)
+        height = np.log(max(risk, floor / 10) / (fit.cv_risk[index] + floor))
+        records[intervals.kind_of(fit)].append([*intervals.risk_terms(fit, index, size), height])
+    return {
+        kind: tuple(
+            tuple(quantile_factors(np.array(own)[:, :-1], np.array(own)[:, -1], share).round(2).tolist())
+            for share in (TAIL, 1 - TAIL)
+        )
+        for kind, own in records.items()
+    }
+
+
+def main(what, count=None):
+    with one_blas_thread():
+        match what:
+            case "series":
+                print(search(series, list(solved([designs.series], int(count or 1_200)))))
+            case "curves":
+                draws = [designs.standards, designs.standards, designs.surface]
+                print(search(curves, list(solved(draws, int(count or 900)))))
+            case "risk":
+                print(risk_factors(recommended_models(int(count or 3_900))))
+            case _:
+                sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
