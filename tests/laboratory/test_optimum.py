@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import srm_gui
 from srm_gui.study.laboratory.optimum import optima
 from srm_gui.study.laboratory.regression import Regression
+from srm_gui.study.laboratory.statistics import estimates
 
 CORNERS = np.array(list(product([-1.0, 1], repeat=2)))
 COMPOSITE = np.vstack([CORNERS, 2**0.5 * np.eye(2), -(2**0.5) * np.eye(2), np.zeros((3, 2))])
@@ -46,3 +47,14 @@ def test_the_best_level_of_a_category_is_chosen():
     table["y"] = 5 - table.a**2 - (table.b - 0.5) ** 2 + (table.salt == "Na")
     maximum, _ = extremes(table, target="y")
     assert [maximum.value, *maximum.x] == pytest.approx([6, 0, 0.5, 1], abs=1e-4)
+
+
+def test_coded_coefficients_are_those_of_the_factors_taken_from_minus_one_to_one():
+    y = np.random.default_rng(0).normal(size=len(COMPOSITE))
+    fit = srm_gui.analyze(COMPOSITE * [3, 40] + [7, 900], y, family="polynomial", sizes=[2], cv="loo").fit
+    a, b = COMPOSITE.T / 2**0.5
+    design = np.column_stack([a**0, a, b, a * a, a * b, b * b])
+    values, (squares,), *_ = np.linalg.lstsq(design, y)
+    errors = np.sqrt(squares / 5 * np.linalg.inv(design.T @ design).diagonal())
+    found = estimates(Regression(fit, 0), coded=True)
+    assert pytest.approx(np.array([values, errors])) == np.array([(own.value, own.error) for own in found]).T

@@ -6,26 +6,17 @@ import numpy as np
 
 from srm_gui.arrays import Floats
 from srm_gui.report.content import Axis, Figure, Panel, Series
+from srm_gui.report.plots.points import MOST_POINTS, scatter, spans_decades
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.data.table import Table
 from srm_gui.study.laboratory.inverse import Inversion
 from srm_gui.study.laboratory.jobs import job_of
 from srm_gui.study.laboratory.regression import Regression, regression_of
 
-MOST_POINTS = 2_000
 TITLES = {"Calibration": "Calibration curve", "Assay": "Standard curve", "Kinetics": "Time course"}
 
 
-def spans_decades(values: Floats) -> bool:
-    """Whether they crowd at the low end of a linear axis, as a dilution series does."""
-    levels = np.unique(values[values > 0])
-    if values.min() < 0 or len(levels) < 4:
-        return False
-    return bool(levels[-1] >= 50 * levels[0] and np.median(levels) < 0.15 * levels[-1])
-
-
-def band_series(regression: Regression, grid: Floats) -> list[Series]:
-    """To be drawn under the curve. `grid` is of the model's one column."""
+def _bands(regression: Regression, grid: Floats) -> list[Series]:
     bands = regression.bands(grid[:, None])
     low, high = bands.prediction
     series = [Series("band", grid, low, "95% prediction band", "muted", y2=high)]
@@ -37,14 +28,17 @@ def band_series(regression: Regression, grid: Floats) -> list[Series]:
 def curve_panel(regression: Regression) -> Panel:
     """The rows, the model and its bands, on logarithmic axes where the values span decades."""
     models, x, y = regression.fit.models, regression.x[:, 0], regression.signals
-    job, log_x = job_of(regression.fit), spans_decades(x)
-    log_x = log_x and job != "Kinetics"
+    job = job_of(regression.fit)
+    log_x = job != "Kinetics" and spans_decades(x)
     places = _places(x, log_x)
     grid = (np.geomspace if log_x else np.linspace)(places.min(), places.max(), 400)
     curve = regression.to_signals(regression.values(grid[:, None]))
     # A straight line stays straight on two logarithmic axes. A sigmoid is known by its shape on one.
     log_y = log_x and job == "Calibration" and min(y.min(), curve.min()) > 0 and y.max() >= 30 * y.min()
-    bands = band_series(regression, grid)
+    bands = _bands(regression, grid)
+    if models.clip or not job:  # as it predicts; a calibration is read off its whole line
+        curve = models.limited(curve)
+        bands = [replace(band, y=models.limited(band.y), y2=models.limited(np.asarray(band.y2))) for band in bands]
     if log_y:
         limits = (y.min() / 1.6, y.max() * 1.6)
         bands = [replace(band, y=np.maximum(band.y, limits[0] / 10)) for band in bands]
@@ -62,17 +56,11 @@ def _places(x: Floats, log: bool) -> Floats:
 
 def _points(regression: Regression, places: Floats, heights: Floats, name: str) -> list[Series]:
     rows, moved = np.flatnonzero(regression.fit.used), places != regression.x[:, 0]
-    drawn = np.isfinite(heights)
-    if len(rows) > MOST_POINTS:
-        drawn &= np.random.default_rng(0).permutation(len(rows)) < MOST_POINTS
-        name = name and f"{name} ({drawn.sum():,} of {len(rows):,} drawn)"
-    look = Series("points", places, ink="text", symbol="o", size=6 if len(rows) < 500 else 4)
-    groups = [(drawn & ~moved, name, False), (drawn & moved, name and "Zero, drawn at the left end", True)]
-    return [
-        replace(look, x=places[own], y=heights[own], name=label, rows=rows[own], hollow=hollow)
-        for own, label, hollow in groups
-        if own.any()
-    ]
+    series = [scatter(places[~moved], heights[~moved], rows[~moved], name, "text" if len(rows) < 100 else "muted")]
+    if np.isfinite(heights[moved]).any():
+        zeros = scatter(places[moved], heights[moved], rows[moved], name and "Zero, drawn at the left end", "text")
+        series.append(replace(zeros, hollow=True))
+    return series
 
 
 def curve_figure(fit: Fit, index: int, solved: Table | None) -> Figure | None:

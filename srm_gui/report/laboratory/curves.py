@@ -76,14 +76,18 @@ def sheets(regression: Regression, job: Job) -> list[Sheet]:
     return [sheet for sheet in found if sheet]
 
 
-def parameters(regression: Regression) -> Sheet | None:
-    estimates, models = statistics.estimates(regression), regression.fit.models
+def parameters(regression: Regression, *, coded: bool = False) -> Sheet | None:
+    estimates, models = statistics.estimates(regression, coded=coded), regression.fit.models
     if not estimates:
         return None
     names, values, errors, lows, highs, chances = zip(*estimates, strict=True)
     target = f"ln({models.target.name})" if regression.transformed else models.target.name
     if regression.curve:
         note = f"{target} = {regression.curve.equation(models.names[0])}."
+    elif coded:
+        note = (
+            "Each factor is taken from −1 at its lowest setting to 1 at its highest, so the terms can be compared."
+        )
     else:
         note = f"{target} is the sum of coefficient × term."
     columns: SheetColumns = [
@@ -105,7 +109,8 @@ def parameters(regression: Regression) -> Sheet | None:
     note += " Standard errors take this model as given."
     if loose := [estimate.name for estimate in estimates if np.isnan(estimate.error)]:
         note += f" The data do not determine {listing(loose)}: do not quote {'it' if len(loose) == 1 else 'them'}."
-    return Sheet.of("Parameters" if regression.curve else "Coefficients", columns, note=note)
+    title = "Parameters" if regression.curve else "Coefficients of the coded factors" if coded else "Coefficients"
+    return Sheet.of(title, columns, note=note)
 
 
 def fit_statistics(regression: Regression, *, limits: bool = False) -> Sheet:

@@ -11,6 +11,7 @@ from srm_gui.report.numbers import number, span
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.laboratory.optimum import Optimum, optima
 from srm_gui.study.laboratory.regression import Regression, regression_of
+from srm_gui.study.laboratory.statistics import codable
 from srm_gui.wording import listing
 
 GRID = 80
@@ -48,7 +49,11 @@ def summary(regression: Regression) -> list[str]:
 
 
 def sheets(regression: Regression) -> list[Sheet]:
-    found = [_optima(regression), curves.parameters(regression), curves.fit_statistics(regression)]
+    found = [
+        _optima(regression),
+        curves.parameters(regression, coded=codable(regression)),
+        curves.fit_statistics(regression),
+    ]
     return [sheet for sheet in found if sheet]
 
 

@@ -1,11 +1,13 @@
 """What a method's validation asks of a fitted curve: standard errors, lack of fit, and limits of detection."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import scipy
 
 from srm_gui.arrays import Floats
+from srm_gui.learning.families.polynomial import Legendre
 from srm_gui.learning.linear.basis import LinearPath
 from srm_gui.learning.nonlinear.curves import Curve
 from srm_gui.study.laboratory.regression import Regression
@@ -25,16 +27,30 @@ class Estimate(NamedTuple):
     p_value: float = np.nan  # against zero; only for the coefficient of a term
 
 
-def estimates(regression: Regression, level: float = 0.95) -> list[Estimate]:
-    """A nonlinear curve's parameters, or the coefficients of a least-squares formula; else none."""
+def codable(regression: Regression) -> bool:
+    path = regression.path
+    return isinstance(path, LinearPath) and isinstance(path.basis, Legendre) and not path.through_origin
+
+
+def estimates(regression: Regression, level: float = 0.95, *, coded: bool = False) -> list[Estimate]:
+    """A nonlinear curve's parameters, or the coefficients of a least-squares formula; else none.
+
+    `coded` takes each input of a `codable` model from −1 to 1. Only then does a linear term's test mean
+    something beside its square: it is of the slope at the centre of the region, not at zero.
+    """
     if regression.curve:
         return _parameters(regression, regression.curve, level)
-    formula = regression.fit.models.formula(regression.index + 1)
-    if formula is None or not regression.classical:
+    path, models = regression.path, regression.fit.models
+    if not isinstance(path, LinearPath) or not regression.classical:
         return []
-    assert isinstance(regression.path, LinearPath)
+    if coded and isinstance(basis := path.basis, Legendre):
+        marks = models.encoding.indicator[basis.numeric]
+        path = replace(
+            path, basis=replace(basis, low=np.where(marks, basis.low, -1), span=np.where(marks, basis.span, 2))
+        )
+    formula = path.formula(regression.index, models.names)
     # A formula is linear in the coefficients, so it carries their covariance's root over to the user's units.
-    carried = regression.path.basis.formula(regression.covariance_root, regression.fit.models.names)
+    carried = path.basis.formula(regression.covariance_root, models.names)
     errors = dict(zip(carried.terms, np.linalg.norm(carried.values, axis=1), strict=True))
     found = []
     for term, value in zip(formula.terms, formula.values[:, 0].tolist(), strict=True):
