@@ -1,18 +1,19 @@
-"""Every suitable family on the same splits, ranked."""
+"""Runs side by side: every family at once, and rankings of the runs whose risks measure the same thing."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from srm_gui.errors import InputError
-from srm_gui.learning.families import FAMILIES
-from srm_gui.study.analysis.fit import DataSource, prepare
-from srm_gui.study.result import Result, analyse
+from srm_gui.study.analysis.fit import DataSource, Fit
+from srm_gui.study.contest import hold
+from srm_gui.study.data.table import Column
+from srm_gui.study.result import Result
 from srm_gui.study.setup.settings import Settings
 from srm_gui.theory import criteria
-from srm_gui.work import Progress, part, silent
+from srm_gui.work import Progress, silent
+
+SHUFFLING = ("k-fold", "monte-carlo", "loo", "hold-out", "grouped")  # all estimate the risk of a random new row
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,51 +25,79 @@ class Standing:
 
 
 def compare(source: DataSource, settings: Settings, progress: Progress = silent) -> tuple[list[Result], list[str]]:
-    """The results from best to worst, and sentences on the families that were passed over."""
+    """A run of each family, from the least C_k up; and sentences on the choice, and on those passed over."""
     settings = replace(settings, sizes=None, basis=None, basis_size=None, capacities=None, srm_only=False)
+    settings = replace(settings, family=None, use=None, use_family=None)
     settings = replace(settings, capacity="growth" if settings.capacity == "growth" else "vc")
-    sample = prepare(source, replace(settings, family="columns"))[0].sample
-    results, skipped, pointless = [], [], defaultdict(list)
-    for at, family in enumerate(FAMILIES.values()):
-        step = part(progress, at / len(FAMILIES), (at + 1) / len(FAMILIES), f"{family.label}: ")
-        if objection := family.objection(sample):
-            pointless[objection].append(family.label)
-            continue
-        try:
-            results.append(analyse(source, replace(settings, family=family.name), step))
-        except InputError as error:
-            skipped.append(f"{family.label} was not tried. {error}")
-    skipped += [f"Not tried, as {why}: {', '.join(labels)}." for why, labels in pointless.items()]
-    if not results:
-        raise InputError("No family suits these data. " + skipped[0])
-    return [standing.result for standing in rank(results)], skipped
+    contest = hold(source, settings, progress, everyone=True)
+    runs = [Result.of(replace(settings, family=fit.family.name), fit) for fit in contest.fits]
+    notes = list(contest.skipped)
+    if contest.reason:
+        label = contest.fits[contest.recommended].family.label
+        notes.insert(0, f"Recommended, although its C_k is not the least: {label}, as {contest.reason}.")
+    return [standing.result for standing in rank(runs)], notes
 
 
-def same_splits(one: Result, other: Result) -> bool:
-    def splits(result: Result) -> tuple[object, ...]:
-        s = result.fit.settings
-        drawn = s.cv, s.folds, s.repeats, s.holdout, s.stratify, s.seed, s.srm_only
-        return result.fit.source, s.target, s.task, s.group, s.time, drawn
+def _same_cells(one: Column, other: Column) -> bool:
+    return one is other or (
+        one.labels == other.labels and np.array_equal(one.values, other.values, equal_nan=True)
+    )
 
-    return splits(one) == splits(other) and np.array_equal(one.fit.used, other.fit.used)
+
+def comparable(one: Fit, other: Fit) -> bool:
+    """Whether both risks are the same loss, with the same weights, on the same rows of the same data."""
+
+    def question(fit: Fit) -> tuple[object, ...]:
+        settings, scheme = fit.settings, None if fit.scheme in SHUFFLING else fit.scheme
+        return settings.target, settings.task, fit.loss.name, scheme, settings.group, settings.time
+
+    if question(one) != question(other) or not np.array_equal(one.used, other.used):
+        return False
+    if (one.weights is None) != (other.weights is None):
+        return False
+    if (
+        one.weights is not None
+        and other.weights is not None
+        and not np.allclose(one.weights, other.weights, atol=0)
+    ):
+        return False
+    read = {one.settings.target, *(one.settings.inputs or ()), *(other.settings.inputs or ())}
+    shared = [name for name in set(one.table.names) & set(other.table.names) if name in read]
+    return all(_same_cells(one.table[name], other.table[name]) for name in shared)
+
+
+def same_splits(one: Fit, other: Fit) -> bool:
+    def drawing(fit: Fit) -> tuple[object, ...]:
+        own = fit.settings
+        return own.cv, own.folds, own.repeats, own.holdout, own.stratify, own.seed, own.srm_only
+
+    if drawing(one) != drawing(other) or not comparable(one, other):
+        return False
+    if one.units is None or other.units is None:  # other inputs can make other rows copies of each other
+        return one.units is other.units
+    return np.array_equal(one.units, other.units)
 
 
 def contests(results: Sequence[Result]) -> list[list[Standing]]:
-    """A ranking for each target, as their risks cannot be compared. That of the latest run comes first."""
-    rivals: dict[object, list[Result]] = {}
+    """A ranking for each set of comparable runs. That of the latest run comes first."""
+    sets: list[list[Result]] = []
     for result in reversed(results):
-        fit = result.fit
-        rivals.setdefault((fit.table.name, fit.settings.target, fit.settings.task), []).insert(0, result)
-    return [rank(own) for own in rivals.values()]
+        for own in sets:
+            if all(comparable(result.fit, other.fit) for other in own):
+                own.insert(0, result)
+                break
+        else:
+            sets.append([result])
+    return [rank(own) for own in sets]
 
 
 def rank(rivals: Sequence[Result]) -> list[Standing]:
-    """By C_k at each run's recommended position."""
+    """Comparable runs, by C_k at their recommended positions."""
     folds = {result: result.fit.fold_risks[:, result.recommended - 1] for result in rivals}
     ranked, standings = sorted(rivals, key=lambda result: folds[result].mean()), []
     for result in ranked:
         behind = error = None
-        if result is not ranked[0] and same_splits(result, ranked[0]):
+        if result is not ranked[0] and same_splits(result.fit, ranked[0].fit):
             gaps = np.minimum(folds[result] - folds[ranked[0]], 1e150)
             behind = float(gaps.mean())
             error = float(criteria.standard_error(gaps, result.fit.folds)) if len(gaps) > 1 else None

@@ -7,10 +7,11 @@ from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
 from srm_gui.stored import stored
 from srm_gui.study.analysis.fit import DataSource, Fit, fit_problem, prepare
+from srm_gui.study.contest.baseline import beats_baseline
 from srm_gui.study.contest.chances import weigh
 from srm_gui.study.contest.choice import choose
 from srm_gui.study.contest.entrants import entrants
-from srm_gui.study.contest.paired import Paired, beats_baseline
+from srm_gui.study.contest.paired import Paired
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.setup.settings import Settings
 from srm_gui.work import Progress, cancellable, one_blas_thread, part

@@ -3,7 +3,8 @@
 import numpy as np
 
 from srm_gui.arrays import Floats
-from srm_gui.study.contest.paired import Paired, beats_baseline
+from srm_gui.study.contest.baseline import beats_baseline
+from srm_gui.study.contest.paired import Paired
 
 PRICE_OF_A_FORMULA = 0.02  # of the risk, which is 1% of the error
 PRICE_OF_CUSTOM = 0.1
@@ -25,7 +26,10 @@ def choose(paired: Paired, excess: Floats) -> tuple[int, str]:
     readable = [at for at, fit in enumerate(paired.fits) if fit.family.readable and cost[at] <= PRICE_OF_A_FORMULA]
     best = int(cost.argmin())
     if paired.count < FEW and not beats_baseline(paired.fits[best], paired.indices[best], len(cost)):
-        chosen, reason = int(paired.dimension.argmin()), "nothing clearly beats the baseline, and it is the simplest"
+        chosen, reason = (
+            int(paired.dimension.argmin()),
+            "nothing clearly beats the baseline, and it is the simplest",
+        )
     elif (usual := _customary(paired, cost)) is not None:
         chosen, reason = usual, "it is the usual model for such data, and is not clearly worse"
     elif readable and not paired.fits[best].family.readable:

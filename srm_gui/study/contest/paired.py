@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 
 import numpy as np
-import scipy
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.study.analysis.fit import Fit
@@ -35,7 +34,7 @@ class Paired:
     def fold_risks(self) -> Floats:
         """Folds × families."""
         columns = [fit.fold_risks[:, at] for fit, at in zip(self.fits, self.indices, strict=True)]
-        return np.column_stack(columns) + _resolution(self.fits[0])
+        return np.column_stack(columns) + resolution(self.fits[0])
 
     @cached_property
     def dimension(self) -> Floats:
@@ -52,7 +51,7 @@ class Paired:
 
     @cached_property
     def _units(self) -> Floats:
-        return _relative_losses(self.fits[0], self.slots, self.outputs)
+        return relative_losses(self.fits[0], self.slots, self.outputs)[1]
 
     @property
     def count(self) -> int:
@@ -74,39 +73,25 @@ class Paired:
         return np.asarray(np.sqrt(self.covariance.diagonal()))
 
 
-def _resolution(fit: Fit) -> float:
+def resolution(fit: Fit) -> float:
     """The least risk that can be told from none."""
     return 0.1 / fit.rows if fit.models.target.levels else fit.rounding + 1e-300
 
 
-def _relative_losses(fit: Fit, slots: Indices | slice, outputs: Floats) -> Floats:
-    """Independent units × models: what each unit adds to the logarithm of a risk, times their number."""
+def relative_losses(fit: Fit, slots: Indices | slice, outputs: Floats) -> tuple[Floats, Floats]:
+    """Each model's held-out risk; and units × models, whose means err as the risks' logarithms do.
+
+    A unit is a row, a group or a span: whatever is independent of the others.
+    """
     assert fit.held_out is not None
     rows = fit.held_out.rows[slots]
     with np.errstate(over="ignore"):
-        losses = np.minimum(fit.loss(outputs, fit.targets[rows]), LARGEST) + _resolution(fit)
+        losses = np.minimum(fit.loss(outputs, fit.targets[rows]), LARGEST) + resolution(fit)
     weights = np.ones(len(rows)) if fit.weights is None else fit.weights[rows]
-    shares = weights[:, None] * (losses / (weights @ losses) - 1 / weights.sum())
+    risks = weights @ losses / weights.sum()
+    shares = weights[:, None] / weights.sum() * (losses / risks - 1)
     units = fit.held_out.folds[slots] if fit.scheme in BY_FOLD else None if fit.units is None else fit.units[rows]
     if units is not None and np.ptp(units) > 0:
         units = np.unique(units, return_inverse=True)[1]
         shares = np.column_stack([np.bincount(units, own) for own in shares.T])
-    return np.asarray(shares * len(shares))
-
-
-def beats_baseline(fit: Fit, index: int, tried: int = 1) -> bool:
-    """Whether a position predicts better than the mean, or the classes' shares, by more than luck explains.
-
-    It is a one-sided paired test, the stricter the more families were `tried`. A fit that has kept no baseline
-    has the benefit of the doubt.
-    """
-    if fit.held_out is None or fit.baseline_risks is None:
-        return True
-    least = _resolution(fit)
-    gain = np.log(fit.baseline_risks.mean() + least) - np.log(fit.cv_risk[index] + least)
-    outputs = np.stack([fit.held_out.baseline, fit.held_out.outputs[:, index]], axis=1)
-    differences = np.diff(_relative_losses(fit, slice(None), outputs))
-    count = len(differences)
-    error = np.sqrt((differences**2).sum() / max(count - 1, 1) / count)
-    # The families are much alike, so they count as fewer tries than they are.
-    return bool(gain > max(1e-6, error * scipy.special.stdtrit(max(count - 1, 3), 1 - 0.1 / tried**0.5)))
+    return risks, shares * len(shares)
