@@ -5,7 +5,10 @@ python packaging/launch.py srm ...      the command line
 python packaging/launch.py test [...]   the tests
 python packaging/launch.py check        ruff, mypy and import-linter
 python packaging/launch.py benchmark    the benchmarks
+python packaging/launch.py train        the calibration's network, fitted again
 python packaging/launch.py bundle       dist/: a folder that needs no Python
+python packaging/launch.py smoke        try that folder's window, analysis, experiment and PDF
+python packaging/launch.py windows      the tests, the bundle and its trial for Windows, under Wine
 python packaging/launch.py wheelhouse   dist/: wheels for an offline install
 """
 
@@ -23,8 +26,9 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(PROGRAMS / "python")
 
-# What Qt needs of a Linux system, with Debian's and Ubuntu's packages for it.
-DRAWING = {
+# What LightGBM and Qt need of a Linux system, with Debian's and Ubuntu's packages for it.
+FITTING = {"libgomp.so.1": "libgomp1"}
+DRAWING = FITTING | {
     "libEGL.so.1": "libegl1",
     "libGL.so.1": "libgl1",
     "libglib-2.0.so.0": "libglib2.0-0",
@@ -56,7 +60,10 @@ JOBS: dict[str, tuple[set[str], dict[str, str], list[list[str]]]] = {
         ],
     ),
     "benchmark": ({"test"}, DRAWING, [[PYTHON, "-m", "benchmarks"]]),
+    "train": ({"train"}, FITTING, [[PYTHON, "-m", "training"]]),
     "bundle": ({"bundle"}, DRAWING | WINDOWING, [[PYTHON, "packaging/bundle.py"]]),
+    "smoke": (set(), {}, [[PYTHON, "packaging/smoke.py"]]),
+    "windows": (set(), {}, [[PYTHON, "packaging/wine.py"]]),
     "wheelhouse": (set(), {}, [[PYTHON, "packaging/wheelhouse.py"]]),
 }
 
@@ -77,11 +84,14 @@ def install_system_packages(libraries: dict[str, str]) -> None:
     missing = [name for library, names in libraries.items() if not loads(library) for name in names.split()]
     if not importlib.util.find_spec("ensurepip"):
         missing.append("python3-venv")
+    install_debian_packages(missing)
+
+
+def install_debian_packages(missing: list[str]) -> None:
     if not missing:
         return
     if not shutil.which("apt-get"):
-        wanted = ", ".join(library for library in libraries if not loads(library)) or "Python's venv module"
-        sys.exit(f"Install the system packages that provide {wanted}, then run this again.")
+        sys.exit(f"Install what Debian calls {', '.join(missing)}, then run this again.")
     if os.geteuid():
         command = " ".join(["sudo apt-get install", *missing])
         sys.exit(f"Some system packages are missing. Run this, then try again:\n\n  {command}")

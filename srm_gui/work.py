@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from srm_gui.errors import Cancelled
+
 T = TypeVar("T")
 U = TypeVar("U")
 
@@ -64,11 +66,16 @@ def cancellable(beat: Callable[[], None], *, serial: bool = False) -> Iterator[N
 
 def parallel_map(function: Callable[[T], U], items: Sequence[T], *, worth_it: bool = True) -> Iterator[U]:
     """`map` over all cores, in order, so that sums do not depend on their number."""
-    beat = _context.check_cancelled
+    beat, abandoned = _context.check_cancelled, False
+
+    def check() -> None:
+        if abandoned:  # after Ctrl+C or another task's failure, which only the calling thread sees
+            raise Cancelled
+        beat()
 
     def task(item: T) -> U:
-        with cancellable(beat, serial=True):
-            beat()
+        with cancellable(check, serial=True):
+            check()
             return function(item)
 
     if _context.serial or not worth_it or len(items) < 2 or cores() < 2:
@@ -80,6 +87,7 @@ def parallel_map(function: Callable[[T], U], items: Sequence[T], *, worth_it: bo
     try:
         yield from pool.map(task, items)
     finally:
+        abandoned = True
         pool.shutdown(wait=False, cancel_futures=True)
 
 

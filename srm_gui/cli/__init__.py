@@ -1,5 +1,6 @@
 """The command line: `srm`."""
 
+import errno
 import io
 import multiprocessing
 import os
@@ -17,6 +18,15 @@ def _on_terminal(text: str, share: float) -> None:
     print(f"\r{share:4.0%} {text:<60.60}", end="", file=sys.stderr, flush=True)
 
 
+def _print(text: str) -> None:
+    try:
+        print(text.rstrip("\n"), flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it ends
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the reader, such as `head`, has all that it wanted
+            raise InputError(f"The output could not be written: {error.strerror}.") from None
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
     for stream in (sys.stdout, sys.stderr):
@@ -29,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             printed = arguments.command(arguments, _on_terminal if watched else silent)
         finally:
             print("\r" + " " * 66 + "\r" if watched else "", end="", file=sys.stderr)
-        print(printed.rstrip("\n"), flush=True)
+        _print(printed)
     except (InputError, MemoryError) as error:
         cause = error if isinstance(error, InputError) else "There is not enough memory. Use fewer rows or terms."
         print(f"srm: {printable(str(cause))}", file=sys.stderr)
@@ -37,6 +47,4 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         processes.stop_all()
         return 130
-    except BrokenPipeError:  # the reader, such as `head`, has all that it wanted
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

@@ -14,7 +14,7 @@ from srm_gui.files.reading import describe, read
 from srm_gui.report import document, export, sheets, trials
 from srm_gui.report.content import Sheet, Size, Text
 from srm_gui.report.plain import plain_text, printable
-from srm_gui.study import comparison
+from srm_gui.study import comparison, edits
 from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import Kind, ReadOptions, Table
@@ -145,10 +145,8 @@ def _open(arguments: Namespace, progress: Progress) -> Project:
         project = projects.load(arguments.file, progress)
         if project.result and not settings:  # the stored result, even if later edits had not been run
             return replace(project, source=project.result.fit.source, settings=project.result.settings)
-        stale: dict[str, Any] = (
-            {"sizes": None, "basis": None} if settings.get("family") not in (None, project.settings.family) else {}
-        )
-        return replace(project, settings=replace(project.settings, **(stale | settings)))
+        changed = edits.without_stale_choices(project.settings, replace(project.settings, **settings), settings)
+        return replace(project, settings=changed)
     table = _read(arguments, progress)
     if (whole := getattr(arguments, "Settings.inputs")) in table.names:  # one name, with a comma in it
         settings["inputs"] = (whole,)
@@ -183,7 +181,7 @@ def _check_outputs(arguments: Namespace) -> None:
 def _write(project: Project, arguments: Namespace, usual_figure: str) -> None:
     if arguments.report or arguments.plot or arguments.tables or arguments.save:
         project = _analysed(project, lambda *_: None)
-    sources = project.source_files
+    sources = projects.protected(project, arguments.file)
     if arguments.save:
         projects.save(project, arguments.save)
     blocks = document.report(project) if arguments.report else []

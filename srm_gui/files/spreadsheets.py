@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from srm_gui import limits
 from srm_gui.study.data.table import Column, Table
 from srm_gui.work import blocks, check_cancelled
 
@@ -56,6 +57,14 @@ def workbook(sheets: Iterable[tuple[str, Rows]]) -> bytes:
             sheet.freeze_panes(1, 0)
             sheet.autofit()
     return out.getvalue()
+
+
+def table_file(table: Table, suffix: str) -> bytes:
+    if suffix == ".csv":
+        return csv_file(table_rows(table))
+    limits.SHEET_ROWS.check(table.rows, table.name)
+    limits.SHEET_COLUMNS.check(len(table.columns), table.name)
+    return workbook([(table.name, table_rows(table))])
 
 
 def table_rows(table: Table) -> Iterator[Sequence[Cell]]:

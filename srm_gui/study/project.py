@@ -1,6 +1,7 @@
 """All of a user's work, as one frozen value: so undo is a stack of these, and saving is writing one."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from srm_gui.stored import stored
 from srm_gui.study.analysis.fit import DataSource
@@ -57,18 +58,42 @@ class Project:
 
     @property
     def current(self) -> bool:
-        """Whether the result answers the data and settings as they now stand."""
-        return bool(
-            self.result and self.result.fit.source == self.source and self.result.settings == self.settings
-        )
+        """Whether the result is final, and answers the data and settings as they now stand."""
+        if self.result is None or self.result.provisional:
+            return False
+        return self.result.fit.source == self.source and self.result.settings == self.settings
 
     @property
-    def source_files(self) -> list[str]:
+    def current_curve(self) -> LearningCurve | None:
+        """The learning curve, unless it is of another table, target or structure than the result."""
+        return self.curve if self.curve and self.result and self.curve.is_of(self.result) else None
+
+    def keeping(self, results: Sequence[Result]) -> "Project":
+        """With these runs kept, each in the place and under the name of an earlier one of the same analysis."""
+        runs, names = list(self.runs), dict(self.run_names)
+        for result in results:
+            for old in [run for run in runs if _same_analysis(run, result)]:
+                runs.remove(old)
+                if old in names:
+                    names[result] = names.pop(old)
+            runs.append(result)
+        return replace(self, runs=tuple(runs), run_names=tuple(names.items()))
+
+    @property
+    def origins(self) -> list[Origin]:
         """The tables on disk, which nothing may overwrite."""
-        results = [*self.runs, *([self.result] if self.result else [])]
-        sources = [self.source, *(r.fit.source for r in results), *(o.experiment.source for o in self.outcomes)]
-        sources += [self.new_rows] if self.new_rows else []
-        return [origin.path for source in sources if (origin := origin_of(source))]
+        results = filter(None, (self.result, *self.runs))
+        outcomes = (*self.outcomes, *(self.curve.outcomes if self.curve else ()))
+        sources = [self.source, *(r.fit.source for r in results), *(o.experiment.source for o in outcomes)]
+        if self.new_rows:
+            sources.append(self.new_rows)
+        return [origin for source in sources if (origin := origin_of(source))]
+
+
+def _same_analysis(one: Result, other: Result) -> bool:
+    return (
+        one.fit.source == other.fit.source and one.fit.settings.for_fitting() == other.fit.settings.for_fitting()
+    )
 
 
 def origin_of(source: DataSource) -> Origin | None:

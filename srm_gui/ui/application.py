@@ -25,7 +25,8 @@ def prepare(application: QApplication) -> None:
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
     # The window waits this long for the interpreter lock each time that a worker holds it.
-    sys.setswitchinterval(0.0005)
+    # Windows counts in whole milliseconds, and with none its threads would spin.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
     # Left to itself, the collector would destroy Qt objects on whichever thread it happened to run.
     gc.disable()
     timer = QTimer(application, interval=400)

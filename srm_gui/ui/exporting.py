@@ -1,7 +1,6 @@
 """Reports, figures and tables out. They are drawn in another process, so the window never waits for Qt."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import wait
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,23 +9,20 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from srm_gui import processes
-from srm_gui.files import spreadsheets, writing
+from srm_gui.files import projects, spreadsheets, writing
 from srm_gui.report import document, export
 from srm_gui.report.content import Figure, Sheet, Size
-from srm_gui.study.data.table import Table
+from srm_gui.study.data.table import Origin, Table
 from srm_gui.study.project import Caption
 from srm_gui.ui.dialogs import asking
 from srm_gui.ui.dialogs.figure import FigureDialog
 from srm_gui.ui.runner import Job
 from srm_gui.ui.workspace import Workspace
-from srm_gui.work import Progress, check_cancelled
+from srm_gui.work import Progress
 
 
 def _elsewhere(function: Callable[..., bytes], *arguments: Any) -> bytes:
-    future = processes.pool("export", 1).submit(function, *arguments)
-    while not wait([future], 0.02).done:
-        check_cancelled()
-    return future.result()
+    return processes.call("export", function, *arguments)
 
 
 class Exporter:
@@ -42,14 +38,19 @@ class Exporter:
         self._whole("tables", {".xlsx": export.TABLES[".xlsx"]}, export.table_bytes)
 
     def _whole(self, what: str, formats: dict[str, str], render: Callable[[Any, str], bytes]) -> None:
-        project = self.workspace.storable
+        workspace, project = self.workspace, self.workspace.storable
 
         def go() -> None:
             self._save(
                 what, formats, lambda suffix: render(document.report(project, whole=what == "tables"), suffix)
             )
 
-        if project.result is None:
+        if workspace.running:
+            workspace.announced.emit(f"The {what} will be exported once the analysis has finished.")
+            workspace.runner.after("analysis", partial(self._whole, what, formats, render))
+        elif workspace.result and workspace.result.provisional:
+            asking.tell(self.window, "Nothing to export", "The answer is provisional. Press Run to finish it.")
+        elif project.result is None:
             asking.tell(self.window, "Nothing to export", "There is no result yet. Run the analysis first.")
         elif project.current:
             go()
@@ -95,17 +96,19 @@ class Exporter:
         self._save(sheet.title.lower().split(".")[0], export.TABLES, partial(export.table_bytes, [sheet]))
 
     def table(self, table: Table, what: str, sources: Iterable[str] = ()) -> None:
-        self._save(what, {".csv": "CSV"}, lambda _: spreadsheets.csv_file(spreadsheets.table_rows(table)), sources)
+        """`sources` are further files that must not be overwritten."""
+        others = [Origin(source, "") for source in sources]
+        self._save(what, export.TABLES, partial(spreadsheets.table_file, table), others)
 
     def _save(
-        self, what: str, formats: dict[str, str], render: Callable[[str], bytes], others: Iterable[str] = ()
+        self, what: str, formats: dict[str, str], render: Callable[[str], bytes], others: Iterable[Origin] = ()
     ) -> None:
         if formats.keys() & {".pdf", ".html", ".docx"}:
-            processes.pool("export", 1).submit(export.warm_up)
+            processes.warm_up("export", export.warm_up)
         path = asking.file_to_save(self.window, f"Export the {what}", f"{self.stem()} {what}", formats)
         if path is None:
             return
-        sources = [*self.workspace.project.source_files, *others]
+        sources = [*projects.protected(self.workspace.project, self.workspace.path), *others]
 
         def work(progress: Progress) -> Path:
             progress(f"Writing {path.name}", 0.2)

@@ -1,8 +1,6 @@
 """Opening and saving, with a question before any unsaved work is lost."""
 
-import hashlib
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -11,7 +9,8 @@ from typing import Any
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QWidget
 
-from srm_gui.files import projects
+from srm_gui.files import projects, writing
+from srm_gui.study import edits
 from srm_gui.study.data.table import ReadOptions, Table
 from srm_gui.study.examples import Example
 from srm_gui.study.project import Project
@@ -40,14 +39,18 @@ class Opener:
             self.open(path)
 
     def open(self, path: Path) -> None:
-        def opened(project: Project, saved_as: Path | None) -> None:
+        def opened(project: Project, fingerprint: str | None = None) -> None:
             profile.remember(path)
-            self._replace(project, saved_as)
+            self._replace(project, path if projects.is_project(path) else None, fingerprint)
+
+        def load(progress: Progress) -> tuple[Project, str | None]:
+            fingerprint = projects.fingerprint(path)  # first, so that a save in between is noticed later
+            return projects.load(path, progress), fingerprint
 
         if projects.is_project(path):
-            self._start(partial(projects.load, path), lambda project: opened(project, path))
+            self._start(load, lambda found: opened(*found))
         else:
-            self.importer.read(path, ReadOptions(), lambda table, _: opened(Project(table, Settings()), None))
+            self.importer.read(path, ReadOptions(), lambda table, _: opened(Project(table, Settings())))
 
     def paste(self) -> None:
         self.take(QApplication.clipboard().mimeData())
@@ -89,11 +92,12 @@ class Opener:
                 return
             if isinstance(source, str):
                 self._pasted = table, source, options
-            s = self.workspace.settings
-            if not {s.target, s.group, s.time, *(s.inputs or ())} <= {None, *table.names}:
-                s = replace(s, target=None, inputs=None, group=None, time=None, task=None, cv=None)
+            assert before is not None
+            settings = edits.for_new_table(self.workspace.settings, before, table)
+            if len(settings.exclude) < len(self.workspace.settings.exclude):
+                self.workspace.announced.emit("Excluded rows that have changed or moved are included again.")
             self.workspace.table_changed_on_disk = False
-            self.workspace.adopt(table, s)
+            self.workspace.adopt(table, settings)
 
         (self.importer.preview if preview else self.importer.read)(*found, done)
 
@@ -110,45 +114,58 @@ class Opener:
                 workspace.changed.emit()
 
         workspace.runner.start(
-            "checksum", Job(lambda _: _checksum(Path(origin.path)), done, lambda _: None, quiet=True)
+            "checksum", Job(lambda _: writing.checksum(Path(origin.path)), done, lambda _: None, quiet=True)
         )
 
     def save(self, *, ask: bool = False, then: Callable[[], Any] = lambda: None) -> None:
-        workspace = self.workspace
-        path = None if ask else workspace.path
-        path = path or asking.file_to_save(self.window, "Save the project", self.stem, {".srm": "srm-gui project"})
-        if path is None:
+        path = None if ask else self.workspace.path
+        if path:
+            self._save_unless_changed(path, then)
+        elif path := asking.file_to_save(self.window, "Save the project", self.stem, {".srm": "srm-gui project"}):
+            self._save(path, then)
+
+    def _save_unless_changed(self, path: Path, then: Callable[[], Any]) -> None:
+        saving = "save" in self.workspace.runner.jobs  # which was checked, and may have changed the file already
+        if saving or projects.fingerprint(path) in (None, self.workspace.fingerprint):
+            self._save(path, then)
             return
-        project, stamp, opened = workspace.storable, workspace.stamp, workspace.saved_stamp
+        text = (
+            f"{path.name} has been saved from another window or program since you opened it here. "
+            "Replacing it would lose that work. Save yours under another name?"
+        )
+        answers: dict[str, Callable[[], Any]] = {
+            "Save as…": lambda: self.save(ask=True, then=then),
+            "Replace": lambda: self._save(path, then),
+            "Cancel": lambda: None,
+        }
+        asking.ask(self.window, "The project has changed on disk", text, answers)
+
+    def _save(self, path: Path, then: Callable[[], Any]) -> None:
+        workspace = self.workspace
+        project, stamp, history = workspace.storable, workspace.stamp, workspace.history
         earlier = workspace.runner.jobs.get("save")
 
-        def work(progress: Progress) -> None:
+        def work(progress: Progress) -> str:
             if earlier:  # it is being cancelled, and must not finish after this one
                 earlier.thread.join()
-            projects.save(project, path, progress)
+            return projects.save(project, path, progress)
 
-        def done(_: None) -> None:
+        def done(fingerprint: str) -> None:
             profile.remember(path)
-            if workspace.saved_stamp is opened:  # else another project has been opened meanwhile
-                workspace.mark_saved(path, stamp)
+            if workspace.history is history:  # else another project has been opened meanwhile
+                workspace.mark_saved(path, fingerprint, stamp)
             workspace.announced.emit(f"Saved {path}")
             then()
 
-        workspace.runner.start(
-            "save", Job(work, done, partial(asking.tell, self.window, "The project was not saved"), writes=True)
-        )
+        failed = partial(asking.tell, self.window, "The project was not saved")
+        workspace.runner.start("save", Job(work, done, failed, writes=True))
 
     @property
     def stem(self) -> str:
         """For the names of saved files."""
-        workspace = self.workspace
-        return (
-            workspace.path.stem
-            if workspace.path
-            else Path(workspace.table.name).stem
-            if workspace.table
-            else "simulation"
-        )
+        if self.workspace.path:
+            return self.workspace.path.stem
+        return Path(self.workspace.table.name).stem if self.workspace.table else "simulation"
 
     def once_safe(self, then: Callable[[], Any]) -> None:
         """Go on, once the user has saved the unsaved work or given it up."""
@@ -168,45 +185,40 @@ class Opener:
 
         def recovered(project: Project) -> None:
             def take() -> None:
-                self.workspace.open(project, autosave.original, unsaved=True)
+                self.workspace.open(project, *autosave.original, unsaved=True)
                 self.recovery.take_over(autosave)
 
             self.once_safe(take)
 
         def discard() -> None:
             autosave.erase()
-            autosave.lock.unlock()
+            autosave.release()
             self.offer_recovery()
 
         moment = datetime.fromtimestamp(autosave.path.stat().st_mtime)
-        name = f" on {autosave.original.name}" if autosave.original else ""
+        name = f" on {original.name}" if (original := autosave.original[0]) else ""
+        ended = (
+            "ended unexpectedly" if autosave.lock else "ended unexpectedly on another machine, or still runs there"
+        )
         answers = {
             "Recover": lambda: self._start(partial(projects.load, autosave.path), recovered),
             "Discard": discard,
-            "Later": autosave.lock.unlock,
+            "Later": autosave.release,
         }
-        text = f"srm-gui ended unexpectedly, with unsaved work{name} from {moment:%Y-%m-%d %H:%M}. Recover it?"
+        text = f"srm-gui {ended}, with unsaved work{name} from {moment:%Y-%m-%d %H:%M}. Recover it?"
         asking.ask(self.window, "Recover unsaved work", text, answers)
 
-    def _start(self, work: Callable[[Progress], Project], done: Callable[[Project], None]) -> None:
+    def _start(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
         self.workspace.runner.start(
             "open", Job(work, done, partial(asking.tell, self.window, "It could not be opened"))
         )
 
-    def _replace(self, project: Project, path: Path | None = None, *, unsaved: bool = False) -> None:
+    def _replace(
+        self, project: Project, path: Path | None = None, fingerprint: str | None = None, *, unsaved: bool = False
+    ) -> None:
         def go() -> None:
-            self.workspace.open(project, path, unsaved=unsaved)
+            self.workspace.open(project, path, fingerprint, unsaved=unsaved)
             if path:
                 self.check_table()
 
         self.once_safe(go)
-
-
-def _checksum(path: Path) -> str | None:
-    try:
-        if path.is_file():
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        pass
-    return None

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -22,16 +23,15 @@ class Job:
         writes: bool = False,
         watch: Callable[[], None] = lambda: None,
         dropped: Callable[[], None] = lambda: None,
+        provisional: Callable[[Any], None] = lambda value: None,
     ) -> None:
-        """`watch` is called a few times a second while it runs, and `dropped` if it is cancelled."""
-        self.work, self.done, self.failed, self.quiet, self.watch, self.dropped = (
-            work,
-            done,
-            failed,
-            quiet,
-            watch,
-            dropped,
-        )
+        """`watch` is called a few times a second while it runs, and `dropped` if it is cancelled.
+
+        `provisional` is given the latest value that the work has passed to `publish`, as soon as there is one.
+        """
+        self.work, self.done, self.failed = work, done, failed
+        self.watch, self.dropped, self.quiet = watch, dropped, quiet
+        self.provisional, self.published = provisional, deque[Any](maxlen=1)
         self.writes = writes  # a file that the user asked for, which closing must wait for
         self.text, self.share = "Working", 0.0
         self.started = self.watched = time.monotonic()
@@ -43,6 +43,9 @@ class Job:
     @property
     def seconds(self) -> float:
         return time.monotonic() - self.started
+
+    def publish(self, value: Any) -> None:
+        self.published.append(value)
 
     def _progress(self, text: str, share: float) -> None:
         if self.cancelled:
@@ -89,6 +92,19 @@ class Runner(QObject):
         else:
             then()
 
+    def after(self, lane: Hashable, then: Callable[[], None]) -> None:
+        """Once the lane is free, unless its job is cancelled."""
+        job = self.jobs.get(lane)
+
+        def look() -> None:
+            if not (job and job.cancelled):
+                self.after(lane, then)
+
+        if job:
+            QTimer.singleShot(30, self, look)
+        else:
+            then()
+
     def start(self, lane: Hashable, job: Job) -> None:
         self.cancel(lane)
         self.jobs[lane] = job
@@ -127,7 +143,9 @@ class Runner(QObject):
                 del self.jobs[lane]
                 self._deliver(job)
                 break
-            if time.monotonic() - job.watched > 0.25:
+            if job.published:
+                job.provisional(job.published.pop())
+            elif time.monotonic() - job.watched > 0.25:
                 job.watch()
                 job.watched = time.monotonic()
         self.moved.emit()

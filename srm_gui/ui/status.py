@@ -36,14 +36,20 @@ class Banner(QWidget):
         old = " The result shown is the last good one." if workspace.result else ""
         if workspace.problem:
             self.message.problem(workspace.problem + old)
+        elif workspace.provisional and job:
+            self.message.note("This answer is provisional: more families are being tried.")
+        elif workspace.provisional:
+            self.message.caution("This answer is provisional: it was stopped before all families were tried.")
         elif stale and job:
-            self.message.note("Working…" + " The result shown is out of date." * bool(workspace.result))
+            self.message.note("Working… The result shown is out of date." if workspace.result else "Working…")
         elif stale:
             self.message.caution(
                 "The result shown is out of date." if workspace.result else "There is no result yet."
             )
+        elif workspace.table_changed_on_disk:
+            self.message.caution("The table has changed on disk.")
         else:
-            self.message.caution("The table has changed on disk." if workspace.table_changed_on_disk else "")
+            self.message.caution(workspace.autosave_problem)
         self.run_button.setVisible(stale and not job and not workspace.problem)
         self.reload_button.setVisible(not stale and workspace.table_changed_on_disk)
         self.setVisible(bool(self.message.words))

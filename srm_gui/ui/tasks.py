@@ -1,11 +1,13 @@
 """Work that adds to the project: comparisons, experiments and learning curves. One runs at a time."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from srm_gui.study import comparison
 from srm_gui.study.experiments import bench
 from srm_gui.study.experiments.experiment import Experiment, Outcome
+from srm_gui.study.project import Project
 from srm_gui.study.result import Result
 from srm_gui.ui.runner import Job
 from srm_gui.ui.workspace import Workspace
@@ -15,17 +17,14 @@ Say = Callable[[str], None]
 
 
 def keep(workspace: Workspace, results: Sequence[Result]) -> None:
-    """Add runs to the comparison, each in place of an earlier one of the same analysis."""
-    new = [(result.fit.source, result.fit.settings) for result in results]
-    others = (run for run in workspace.project.runs if (run.fit.source, run.fit.settings) not in new)
-    workspace.edit(runs=(*others, *results))
+    workspace.keep(results)
 
 
 def compare_families(workspace: Workspace, noted: Say, failed: Say) -> None:
     source, settings = workspace.project.source, workspace.settings
 
     def done(found: tuple[list[Result], list[str]]) -> None:
-        keep(workspace, found[0])
+        workspace.keep(found[0])
         noted(" ".join(found[1]))
 
     workspace.runner.start(
@@ -35,7 +34,7 @@ def compare_families(workspace: Workspace, noted: Say, failed: Say) -> None:
 
 def run_experiments(workspace: Workspace, plan: Callable[[], Sequence[Experiment]], failed: Say) -> None:
     so_far: dict[int, Outcome] = {}
-    merged: list[Outcome] = []
+    merged: dict[int, Outcome] = {}
 
     def work(progress: Progress) -> None:
         planned = plan()
@@ -44,13 +43,26 @@ def run_experiments(workspace: Workspace, plan: Callable[[], Sequence[Experiment
             bench.run(experiment, step, partial(so_far.__setitem__, at))
 
     def merge() -> None:
-        latest = list(so_far.values())
-        if latest != merged:
-            outcomes = (*(old for old in workspace.project.outcomes if old not in merged), *latest)
-            change, merged[:] = workspace.amend if merged else workspace.edit, latest
-            change(outcomes=outcomes)
+        """Each experiment is one step to undo, and grows wherever the history holds it."""
+        latest = dict(so_far)
+        grown = {old: latest[at] for at, old in merged.items() if old is not latest[at]}
+        fresh = [outcome for at, outcome in latest.items() if at not in merged]
+        undone = any(outcome not in workspace.project.outcomes for outcome in merged.values())
+        merged.update(latest)
+        if grown:
+            workspace.amend(partial(_with_outcomes, grown))
+        if undone and workspace.runner.jobs.get("task") is job:
+            workspace.runner.cancel("task")
+        elif fresh and not undone:
+            workspace.edit(outcomes=(*workspace.project.outcomes, *fresh))
 
-    workspace.runner.start("task", Job(work, lambda _: None, failed, watch=merge))
+    job = Job(work, lambda _: None, failed, watch=merge)
+    workspace.runner.start("task", job)
+
+
+def _with_outcomes(grown: dict[Outcome, Outcome], project: Project) -> Project:
+    outcomes = tuple(grown.get(outcome, outcome) for outcome in project.outcomes)
+    return project if outcomes == project.outcomes else replace(project, outcomes=outcomes)
 
 
 def draw_learning_curve(workspace: Workspace, failed: Say) -> None:

@@ -12,7 +12,7 @@ import pytest
 import srm_gui
 from srm_gui.cli import main
 from srm_gui.files import projects
-from srm_gui.report import methods
+from srm_gui.report.command import command as reported_command
 from tests.learning.test_published import BOOK
 from tests.samples import mixed
 
@@ -58,7 +58,7 @@ def test_python_gives_the_same_numbers(srm):
 )
 def test_the_reported_command_reproduces_the_result(srm, line, tmp_path):
     first = srm(f"analyze {line} --json --save work.srm")
-    command = methods.command(projects.load(tmp_path / "work.srm").result)
+    command = reported_command(projects.load(tmp_path / "work.srm").result)
     again = json.loads(srm(command.removeprefix("srm ").replace("\\\n", "") + " --json"))
     assert again | {"notes": []} == json.loads(first) | {"notes": []}
 
@@ -78,7 +78,7 @@ def test_predict_matches_by_name_and_marks_extrapolation(srm, tmp_path):
     rows = list(csv.DictReader(io.StringIO(srm("predict work.srm new.csv --k 2"))))
     expected = projects.load(tmp_path / "work.srm").result.predict(new, k=2)
     np.testing.assert_allclose([float(row["prediction"] or "nan") for row in rows], expected)
-    assert [row["extrapolated"] for row in rows] == ["no", "yes", "yes", "", "no"]
+    assert [row["extrapolated"] for row in rows] == ["no", "yes", "yes", "no", "no"]
     assert "from 1 to" in srm("predict work.srm new.csv --k 0", 2)
 
 
@@ -142,7 +142,9 @@ def test_one_new_row_is_read_as_the_models_table_was(srm, tmp_path, row, expecte
     (tmp_path / "old.csv").write_text("\n".join(lines))
     (tmp_path / "new.csv").write_text(f"id;lot;mass;day\n{row}\n")
     reading = "--kind lot=category --missing=-999"
-    srm(f"analyze old.csv {reading} --inputs lot,mass,day --family polynomial --sizes 1 --save old.srm")
+    srm(
+        f"analyze old.csv {reading} --inputs lot,mass,day --family polynomial --sizes 1 --gaps drop --save old.srm"
+    )
     (found,) = csv.DictReader(io.StringIO(srm("predict old.srm new.csv")))
     assert (found["id"], float(found["prediction"] or "nan")) == ("00123", pytest.approx(expected, nan_ok=True))
 

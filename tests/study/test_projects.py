@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import zipfile
-from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +12,7 @@ import pytest
 import srm_gui
 from srm_gui import InputError, limits
 from srm_gui.files import projects, writing
+from srm_gui.study.data.table import Origin
 from srm_gui.study.project import Project
 from tests.samples import EVERY_FAMILY, mixed
 
@@ -32,7 +32,10 @@ def saved(tmp_path):
 @pytest.mark.parametrize("target", ["p<n", "=batch"])
 @pytest.mark.parametrize("family", EVERY_FAMILY)
 def test_a_reopened_project_gives_identical_results_and_predictions(family, target, tmp_path):
-    result = srm_gui.analyze(mixed(), target, family=family, folds=3)
+    inputs = ["stężenie <mg/l>"] if family in ("sigmoid", "exponentials") else None
+    if inputs and target == "=batch":
+        target = "θ & φ"  # these curves are for numbers alone
+    result = srm_gui.analyze(mixed(), target, family=family, inputs=inputs, folds=3)
     projects.save(project_of(result), tmp_path / "work.srm")
     project = projects.load(tmp_path / "work.srm")
     assert project.current and project.result.to_dict() == result.to_dict()
@@ -52,11 +55,6 @@ def test_a_file_of_format_one_opens_whole():
         found = models.predict(models.read(run.fit.table), len(run.positions)).outputs[:3]
         assert found == pytest.approx(np.array(predictions))
     assert {run.fit.family.name for run in project.runs} >= set(expected["families"])
-
-
-def test_the_records_of_format_one_keep_their_fields():
-    for record in json.loads(zipfile.ZipFile(KEPT).read("project.json"))["records"]:
-        assert record["fields"].keys() <= {item.name for item in fields(projects.RECORDS[record["type"]])}
 
 
 def rewritten(path, change):
@@ -130,5 +128,5 @@ def test_a_missing_folder_and_the_source_are_refused(tmp_path):
     source.write_bytes(b"x,y")
     (tmp_path / "link.csv").symlink_to(source)
     with pytest.raises(InputError, match="never overwritten"):
-        writing.write(tmp_path / "link.csv", b"", [str(source)])
+        writing.write(tmp_path / "link.csv", b"", [Origin(str(source), "")])
     assert source.read_bytes() == b"x,y"

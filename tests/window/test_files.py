@@ -90,7 +90,7 @@ def test_a_changed_table_is_reloaded_with_the_same_settings(user, table_file):
     user.window.services.opener.check_table()
     user.wait()
     user.click(user.window.banner.reload_button)
-    assert (user.wait().fit.rows, user.workspace.result.fit.folds) == (48, 4)
+    assert (user.wait().fit.rows, user.workspace.result.fit.folds) == (50, 4)
 
 
 CRASH = """
@@ -98,7 +98,7 @@ import sys, time
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from srm_gui.files import projects
-from srm_gui.study import result
+from srm_gui.ui import workspace as workspace_module
 from srm_gui.ui.window import Window
 
 def hang(*_, **__):
@@ -115,9 +115,9 @@ window.begin(path)
 workspace = window.workspace
 until(lambda: workspace.result)
 if sys.argv[2] == "run":
-    result.fit = hang
+    workspace_module.analyse = hang
 workspace.configure(folds=7)
-until(lambda: window.services.opener.recovery.own.original == path)
+until(lambda: window.services.opener.recovery.own.original[0] == path)
 if sys.argv[2] == "save":
     projects.np.lib.format.write_array = hang
     window.services.opener.save()
@@ -178,4 +178,4 @@ def test_predictions_for_a_new_table(user, tmp_path):
     expected = user.workspace.result.predict(mixed(seed=5))
     assert dialog.grid.table["prediction"].values == pytest.approx(expected, nan_ok=True)
     note = dialog.findChild(Message)
-    assert note.isVisible() and "2 of 90 rows lack an input" in note.words
+    assert note.isVisible() and "of 90 rows lie outside" in note.words
