@@ -5,16 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from srm_gui.files.spreadsheets import Cell
+from srm_gui.learning.loss import LOSSES
 from srm_gui.report.content import Field, Sheet
+from srm_gui.report.numbers import number, share
 from srm_gui.report.sheets import DELTA
-from srm_gui.study.analysis.conclusions import RULES
 from srm_gui.study.analysis.problem import family_of
 from srm_gui.study.data.population import Subsample
 from srm_gui.study.experiments.bench import LearningCurve
-from srm_gui.study.experiments.experiment import DELTAS, Outcome
+from srm_gui.study.experiments.experiment import DELTAS, Experiment, Outcome
 from srm_gui.study.experiments.paper import PAPER_ROWS
 from srm_gui.study.experiments.plan import Plan
 from srm_gui.study.result import size_text
+from srm_gui.study.setup.settings import RULES
 from srm_gui.theory.planner import BEST_FOLDS
 
 CLAIM_NAMES = {
@@ -24,17 +26,34 @@ CLAIM_NAMES = {
     "calibrated": "Calibrated, around CV's",
     "calibrated_srm": "Calibrated, around SRM's",
 }
+COMING_ROWS = {
+    "forward": "the span of time that follows each sample",
+    "blocked": "the block of rows that follows each sample",
+    "levels": "the levels between those that were drawn",
+}
 
 
 def conditions(outcome: Outcome) -> str:
     experiment, sizes = outcome.experiment, outcome.sizes
     settings, done = experiment.settings, len(outcome)
     count = f"{done:,}" + (f" of {experiment.repetitions:,}" if done < experiment.repetitions else "")
-    scheme = settings.cv if settings.cv in ("loo", "hold-out") else f"n = {settings.folds}"
+    scheme = f"n = {settings.folds}" if settings.folds else settings.cv
     return (
         f"{experiment.name}: I = {experiment.source.rows:,}, {scheme}, {family_of(settings).name} "
         f"{size_text(sizes.min())} to {size_text(sizes.max())} in {len(sizes)} positions, {count} repetitions"
     )
+
+
+def truth(experiment: Experiment) -> str:
+    """What the true risks were measured on, and in."""
+    settings = experiment.settings
+    rows = "the whole system"
+    if isinstance(experiment.source, Subsample):
+        rows = "the groups that were not drawn" if settings.group else "the rows that were not drawn"
+        rows = COMING_ROWS.get(str(settings.cv), rows)
+    weighted = "weighted " if settings.weights not in (None, "none") else ""
+    loss = settings.loss or ("error" if settings.task == "classification" else "squared")
+    return f"True risks: {weighted}{LOSSES[loss].words} on {rows}."
 
 
 def scores(outcome: Outcome) -> Sheet:
@@ -58,8 +77,8 @@ def scores(outcome: Outcome) -> Sheet:
                 row += [paper.stated[at][delta], paper.observed[at][delta]] if at < 2 else [None, None]
             rows.append(row)
     note = (
-        f"The calibrated 90% set held the best position in {outcome.coverage:.0%} of repetitions, "
-        f"and the guarantee (63) held in {outcome.bound_held:.0%}."
+        f"The calibrated 90% set held the best position in {share(outcome.coverage)} of repetitions, "
+        f"and the guarantee (63) held in {share(outcome.bound_held)}. {truth(outcome.experiment)}"
     )
     if "scenario_2" not in outcome.p_best:
         note += " Scenario II states nothing, as α of (65) reaches 1."
@@ -108,7 +127,8 @@ def repetitions(outcome: Outcome) -> Sheet:
 def curve_conditions(curve: LearningCurve) -> str:
     experiment = curve.outcomes[0].experiment
     data = experiment.source.table.name if isinstance(experiment.source, Subsample) else experiment.source.name
-    return f"{data}, {family_of(experiment.settings).name}: medians of {experiment.repetitions} repetitions."
+    family = family_of(experiment.settings).name
+    return f"{data}, {family}: medians of {experiment.repetitions} repetitions. {truth(experiment)}"
 
 
 def learning(curve: LearningCurve) -> Sheet:
@@ -125,6 +145,7 @@ def learning(curve: LearningCurve) -> Sheet:
 def advice(plan: Plan) -> str:
     return (
         f"With {plan.rows:,} rows and {plan.folds:,} folds, the normal approximation's error is of order "
-        f"{plan.approximation_error:.3g}. An error of {plan.error:g} needs {plan.rows_needed:,} rows. "
-        f"It is least at n* = {BEST_FOLDS:.2f} folds, whatever the sample size."
+        f"{number(plan.approximation_error, 3)}. "
+        f"An error of {number(plan.error)} needs {plan.rows_needed:,} rows. "
+        f"It is least at n* = {number(BEST_FOLDS, 3)} folds, whatever the sample size."
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from srm_gui.report.content import SYMBOLS, Axis, Figure, Panel, Series, style_of
-from srm_gui.report.plots.risks import LOOKS, capitalised
+from srm_gui.report.plots.risks import LOOKS
 from srm_gui.study.analysis.problem import family_of
 from srm_gui.study.experiments.bench import LearningCurve
 from srm_gui.study.experiments.experiment import DELTAS, Outcome
@@ -13,6 +13,7 @@ from srm_gui.study.experiments.paper import PAPER_ROWS
 from srm_gui.study.experiments.plan import Plan
 from srm_gui.study.result import Result, size_text
 from srm_gui.theory import bounds, planner
+from srm_gui.wording import capitalised
 
 SHORT_RULES = {
     "recommended": "Recommended", "cv": "CV", "one_se": "1 s.e.", "aicc": "AICc", "bic": "BIC", "srm": "SRM",

@@ -33,6 +33,7 @@ class Choices:
     left_out: dict[str, str] = field(default_factory=dict)  # the columns that are no inputs, and why
     reasons: dict[str, str] = field(default_factory=dict)  # a sentence for each setting that the data chose
     target_candidates: tuple[str, ...] = ()  # the likeliest first; empty if the user chose the target
+    remainder: Table | None = None  # of a subsample: the rows that give its true risks
 
 
 def settle(table: Table, settings: Settings) -> Choices:

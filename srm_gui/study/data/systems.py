@@ -9,11 +9,12 @@ import scipy
 
 from srm_gui import limits
 from srm_gui.arrays import Floats
+from srm_gui.errors import InputError
 from srm_gui.learning.families.rbf import Gaussians, draw_gaussians
 from srm_gui.learning.family import ModelPath
 from srm_gui.learning.linear.basis import LinearPath
-from srm_gui.learning.sample import decide
-from srm_gui.learning.walk import Clip, clipped_outputs
+from srm_gui.learning.loss import LOSSES, Loss
+from srm_gui.learning.walk import FAILED, Clip, clipped_outputs
 from srm_gui.stored import stored
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.setup.options import Checked, Choice, Real, Whole, option
@@ -81,29 +82,41 @@ class Simulation(Checked):
         inputs = (Column(name, "number", values) for name, values in zip(names, x.T.copy(), strict=True))
         return Table(self.name, (*inputs, target or Column("y", "number", y)))
 
-    def true_risk(self, path: ModelPath, clip: Clip) -> Floats:
+    def true_risk(self, path: ModelPath, clip: Clip, loss: Loss | None = None) -> Floats:
         """(1) for each position, by quadrature over the inputs."""
         system = SYSTEMS[self.system]
+        judge = loss or LOSSES["error" if system.classes else "squared"]
         axis, points, weights = _quadrature(system.inputs)
         truth = self.truth(points) if system.function else _paper_system(self.terms, self.seed)[2]
-        if system.classes:
-            second = scipy.special.ndtr(truth / max(self.noise, 1e-12))[:, None]
 
         def risk(outputs: Floats, cut: slice) -> Floats:
-            if system.classes:
-                return np.asarray(weights[cut] @ np.abs(decide(outputs) - second[cut]))
-            errors = outputs[:, :, 0] - truth[cut, None]
-            return np.asarray(weights[cut] @ np.square(errors, out=errors))
+            with np.errstate(over="ignore", invalid="ignore"):
+                return np.asarray(weights[cut] @ self._expected(judge, outputs, truth[cut]))
 
-        noise = 0 if system.classes else self.noise**2
         square = system.inputs == 2 and not system.classes
         if square and isinstance(path, LinearPath) and isinstance(path.basis, Gaussians):
             sums = path.basis.on_square(axis, path.weights[:, :, 0])
             outputs = (np.clip(sums, *clip, out=sums) if clip else sums)[:, :, None]
-            return risk(outputs, slice(None)) + noise
+            return np.fmin(risk(outputs, slice(None)), FAILED)
         cuts = blocks(len(points), path.width)
         parts = parallel_map(lambda cut: risk(clipped_outputs(path, points[cut], clip), cut), cuts)
-        return np.asarray(sum(parts) + noise)
+        return np.asarray(np.fmin(sum(parts), FAILED))
+
+    def _expected(self, loss: Loss, outputs: Floats, truth: Floats) -> Floats:
+        """Points × positions: the loss, averaged over the noise."""
+        noise = max(self.noise, 1e-12)
+        if loss.classifies:
+            second = scipy.special.ndtr(truth / noise)[:, None]
+            if_first, if_second = (loss(outputs, np.full(len(truth), index)) for index in (0, 1))
+            return np.asarray(if_first + second * (if_second - if_first))
+        errors = loss(outputs, truth)
+        if loss.name == "squared":
+            return np.asarray(np.add(errors, self.noise**2, out=errors))
+        if loss.name == "absolute":  # the mean of a folded normal distribution
+            scaled = errors / (noise * np.sqrt(2))
+            from_noise = noise * np.sqrt(2 / np.pi) * np.exp(-(scaled**2))
+            return np.asarray(from_noise + errors * scipy.special.erf(scaled))
+        raise InputError(f"A simulated system gives no true risk in {loss.words}. Choose another loss.")
 
 
 @cache

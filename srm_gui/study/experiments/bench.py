@@ -14,15 +14,18 @@ from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
 from srm_gui.processes import pool
 from srm_gui.stored import stored
-from srm_gui.study.analysis.fit import DataSource
+from srm_gui.study.analysis.sources import DataSource
+from srm_gui.study.data.population import Subsample
+from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import Table
-from srm_gui.study.experiments.experiment import Experiment, Outcome
+from srm_gui.study.experiments.experiment import OF_THE_FAMILY, Experiment, Outcome, population_of
 from srm_gui.study.result import Result, analyse, plain
 from srm_gui.study.setup.settings import CONCLUDING, Settings
 from srm_gui.work import Progress, cancellable, cores, part, silent
 
 WORTH_PROCESSES = 1.0  # seconds of work
 BATCH = 0.1  # seconds of work sent to a process at once
+SAME_QUESTION = ("target", "inputs", "loss", "group", "time", "weights", "gaps", "intercept", *OF_THE_FAMILY)
 
 
 def repetition(experiment: Experiment, number: int, progress: Progress = silent) -> Result:
@@ -109,8 +112,17 @@ class LearningCurve:
         return np.array([outcome.experiment.source.rows for outcome in self.outcomes])
 
     def is_of(self, result: Result) -> bool:
-        own, other = self.outcomes[0].experiment.settings, result.fit.settings
-        return all(getattr(own, name) == getattr(other, name) for name in ("target", "inputs", "family", "basis"))
+        """Whether it was drawn for this result's data, as they now stand, and for its question and family."""
+        experiment, source, settings = self.outcomes[0].experiment, result.fit.source, result.fit.settings
+        if any(getattr(experiment.settings, name) != getattr(settings, name) for name in SAME_QUESTION):
+            return False
+        if isinstance(source, Simulation) or isinstance(experiment.source, Simulation):
+            drawn = experiment.source
+            return (
+                isinstance(source, Simulation) and replace(source, rows=drawn.rows, sample=drawn.sample) == drawn
+            )
+        table = result.fit.table if isinstance(source, Table) else source.table
+        return _same_values(experiment.source.table, population_of(table, settings))
 
     def risk(self, name: str) -> Floats:
         """The median risk of the recommended model."""
@@ -128,20 +140,33 @@ class LearningCurve:
         return dict(plain({"rows": self.rows, **risks, "size": sizes}))
 
 
+def _same_values(a: Table, b: Table) -> bool:
+    if (a.origin and a.origin.checksum) != (b.origin and b.origin.checksum) or a.names != b.names:
+        return False
+    return all(
+        own is other or (own.labels == other.labels and np.array_equal(own.values, other.values, equal_nan=True))
+        for own, other in zip(a.columns, b.columns, strict=True)
+    )
+
+
 def learning_curve(
-    source: DataSource, settings: Settings, repetitions: int = 20, progress: Progress = silent
+    source: DataSource,
+    settings: Settings,
+    repetitions: int = 20,
+    progress: Progress = silent,
+    earlier: Result | None = None,
 ) -> LearningCurve:
     """From an eighth of a system's sample size to four times it; for a table, up to 80% of its rows."""
-    table = source if isinstance(source, Table) else getattr(source, "table", None)
-    most = min(int(0.8 * table.rows) if table else 4 * source.rows, 50_000)
-    counts = np.unique(
-        np.geomspace(min(most, max(2 * (settings.folds or 0), 20, most // 32)), most, 6).round().astype(int)
-    )
+    planned = Experiment.of(source, settings, repetitions, progress=part(progress, 0, 0), earlier=earlier)
+    drawn = planned.source
+    most = min(int(0.8 * drawn.table.rows) if isinstance(drawn, Subsample) else 4 * drawn.rows, 50_000)
+    fewest = min(max(most // 2, 4), max(2 * (settings.folds or 0), 20, most // 32))
+    counts = np.unique(np.geomspace(fewest, max(most, fewest), 6).round().astype(int))
     outcomes, failure = [], InputError("There are too few rows for a learning curve.")
     for at, rows in enumerate(counts.tolist()):
         step = part(progress, at / len(counts), (at + 1) / len(counts), f"{rows:,} rows: ")
         try:
-            outcomes.append(run(Experiment.of(source, settings, repetitions, rows), step))
+            outcomes.append(run(replace(planned, source=replace(drawn, rows=rows)), step))
         except InputError as error:  # a structure may be too large for the smallest samples
             failure = error
     if len(outcomes) < 2:

@@ -10,17 +10,22 @@ from srm_gui import limits
 from srm_gui.arrays import Floats, Indices
 from srm_gui.errors import InputError
 from srm_gui.stored import stored
+from srm_gui.study.analysis.choices import settle
 from srm_gui.study.analysis.fit import prepare
-from srm_gui.study.analysis.problem import choose_columns
+from srm_gui.study.analysis.problem import family_of
+from srm_gui.study.analysis.sources import DataSource
+from srm_gui.study.contest import is_open
 from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import Table
 from srm_gui.study.experiments.paper import PAPER_ROWS
-from srm_gui.study.result import LIKELY, Result, plain
+from srm_gui.study.result import LIKELY, Result, analyse, plain
 from srm_gui.study.setup.settings import Settings
 from srm_gui.theory.minimum import smallest_set
+from srm_gui.work import Progress, silent
 
 DELTAS = np.arange(3)
+OF_THE_FAMILY = ("family", "basis", "transform", "log_inputs", "spectra")  # what tells rivals apart
 
 # For each claim: the rule at the centre, the rule whose minimum should lie near it, and who states how likely.
 CLAIMS = {
@@ -53,17 +58,31 @@ class Experiment:
 
     @classmethod
     def of(
-        cls, source: Table | Simulation | Subsample, settings: Settings, repetitions: int, rows: int | None = None
+        cls,
+        source: DataSource,
+        settings: Settings,
+        repetitions: int,
+        rows: int | None = None,
+        progress: Progress = silent,
+        earlier: Result | None = None,
     ) -> "Experiment":
-        """On samples of `rows` from a system, or from a table, by default a third of it."""
-        if isinstance(source, Table):
-            settled = prepare(source, settings)[0].settings  # the family that suits the whole table
-            settings = replace(choose_columns(source, settings)[0], family=settled.family, task=settled.task)
-            roles = {settings.target, settings.group, settings.time, *(settings.inputs or ())}
-            table = replace(source, columns=tuple(c for c in source.columns if c.name in roles))
-            rows = rows or min(max(source.rows // 3, 4), 2000)
-            source = Subsample(table, rows, settings.seed, 0, settings.group, settings.time)
-        return cls(replace(source, rows=rows or source.rows), replace(settings, srm_only=False), repetitions)
+        """On samples of `rows` from a system, or from a table, by default a third of it.
+
+        An open family is the one that the whole table's analysis uses; `earlier` may spare making that again.
+        """
+        limits.REPETITIONS.check(repetitions, "The experiment")
+        settings = replace(settings, srm_only=False, use=None)
+        if isinstance(source, Simulation):
+            return cls(replace(source, rows=rows or source.rows), settings, repetitions)
+        table = source if isinstance(source, Table) else source.table
+        settings = _with_family(table, settings, progress, earlier)
+        choices = settle(table, settings)
+        settings = replace(choices.settings, exclude=(), exclude_reasons=())
+        table = population_of(choices.table, choices.settings)
+        if isinstance(source, Subsample):
+            return cls(replace(source, table=table, rows=rows or source.rows), settings, repetitions)
+        usual = 2 * table.rows // 3 if settings.cv == "levels" else table.rows // 3
+        return cls(Subsample(table, rows or min(max(usual, 4), 2000), settings.seed), settings, repetitions)
 
     def changed(self, source: dict[str, Any], settings: dict[str, Any]) -> "Experiment":
         """Under other conditions it is no longer a row of the paper."""
@@ -74,6 +93,28 @@ class Experiment:
     @property
     def name(self) -> str:
         return f"Paper's row {self.paper_row}" if self.paper_row else self.source.name
+
+
+def _with_family(table: Table, settings: Settings, progress: Progress, earlier: Result | None) -> Settings:
+    """Repetitions can be set side by side only if they all walk one family's structure."""
+    if settings.family:
+        return settings
+    if is_open(table, settings):
+        settled = analyse(table, settings, progress, earlier).fit.settings
+    else:
+        settled = prepare(table, settings)[0].settings
+    return replace(settings, use_family=None, **{name: getattr(settled, name) for name in OF_THE_FAMILY})
+
+
+def population_of(table: Table, settled: Settings) -> Table:
+    """The columns that have a role, without the rows that the analyst excluded."""
+    roles = {settled.target, settled.group, settled.time, settled.weights, *(settled.inputs or ())}
+    columns = tuple(column for column in table.columns if column.name in roles)
+    if not settled.exclude:
+        return replace(table, columns=columns)
+    kept = ~np.isin(np.arange(1, table.rows + 1), settled.exclude)
+    columns = tuple(replace(column, values=column.values[kept]) for column in columns)
+    return Table(f"{table.name} less its excluded rows", columns)
 
 
 @dataclass(frozen=True)
@@ -177,9 +218,14 @@ class Outcome:
         if row := PAPER_ROWS.get(self.experiment.paper_row or 0):
             for at, claim in enumerate(("scenario_1", "scenario_2")):
                 scores[claim]["published"] = {"stated": row.stated[at], "observed": row.observed[at]}
+        settings = self.experiment.settings
         content = {
             "repetitions": len(self),
             "rows": self.experiment.source.rows,
+            "family": family_of(settings).name,
+            "cv": settings.cv if isinstance(settings.cv, str) else "given",
+            "loss": settings.loss,
+            "weights": settings.weights or "none",
             "sizes": self.sizes,
             **scores,
             "coverage": self.coverage,
