@@ -7,6 +7,7 @@ from srm_gui.learning.families import FAMILIES
 
 TASKS = ("regression", "two classes", "three classes")
 EVERY_FAMILY = list(FAMILIES)
+ONE_INPUT = ("sigmoid", "exponentials")  # these take one numeric input, and a numeric target
 
 
 def wavy(rows=120, inputs=3, task="regression", seed=0):

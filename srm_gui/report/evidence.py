@@ -22,7 +22,7 @@ def size_evidence(result: Result) -> str:
     if k == least:
         text = f"Of the {len(risks)} sizes, {result.phrase(k)} has the least C_k, {number(risks[k - 1])}"
         rival = k - 1 if k > 1 else 2
-        text += f"; {result.phrase(rival)} has {number(risks[rival - 1])}{_behind(result, rival)}."
+        text += f"; with {result.phrase(rival)} it is {number(risks[rival - 1])}{_behind(result, rival)}."
     else:
         text = (
             f"C_k is least with {result.phrase(least)} ({number(risks[least - 1])}), but {result.phrase(k)} "

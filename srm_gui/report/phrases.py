@@ -44,6 +44,9 @@ def model_name(result: Result, k: int) -> str:
     if is_constant(result, k):
         return f"{baseline_name(fit)} alone" if fit.settings.intercept else "zero"
     name = fit.family.describe(result.size(k))
+    (first, *others), plain = fit.models.encoding.inputs, not fit.settings.log_inputs and fit.name == "polynomial"
+    if plain and result.sizes[k - 1] == 1 and not (others or first.levels or fit.models.target.levels):
+        return "a straight line" if fit.settings.intercept else "a straight line through the origin"
     if fit.settings.basis:
         name += f", on a {fit.settings.basis} basis"
     if fit.settings.transform == "log":

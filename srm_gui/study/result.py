@@ -17,10 +17,12 @@ from srm_gui.study.analysis.conclusions import Conclusions, conclude
 from srm_gui.study.analysis.extrapolation import extrapolated
 from srm_gui.study.analysis.fit import DataSource, Fit, fit_structure
 from srm_gui.study.analysis.models import Predictions
+from srm_gui.study.analysis.new_inputs import new_inputs
 from srm_gui.study.contest import Contest, hold, is_open
-from srm_gui.study.data.frames import named, to_column, to_columns
-from srm_gui.study.data.table import Table
+from srm_gui.study.data.frames import to_column
 from srm_gui.study.laboratory.inverse import inverse
+from srm_gui.study.result_json import as_json
+from srm_gui.study.result_json import plain as plain
 from srm_gui.study.setup.settings import Settings
 from srm_gui.theory import bounds, minimum
 from srm_gui.work import Progress, silent
@@ -41,8 +43,9 @@ class Result:
 
     Examples
     --------
-    >>> result = srm_gui.analyze(srm_gui.Simulation("sine", rows=60))
-    >>> result.phrase(result.recommended), result.likely_set, result.risk_interval  # doctest: +SKIP
+    >>> result = srm_gui.analyze(srm_gui.Simulation("cubic", rows=100), sizes=range(8))
+    >>> result.recommended, result.size(result.recommended), len(result.p_best["calibrated"])
+    (4, '3', 8)
     """
 
     settings: Settings  # as they were asked for; `fit.settings` has the open choices made
@@ -159,14 +162,17 @@ class Result:
 
     @property
     def positions(self) -> range:
+        """From 1 to the number of sizes."""
         return range(1, len(self.fit.sizes) + 1)
 
     @property
     def notes(self) -> list[str]:
+        """Sentences on what may make the answer wrong, on what was left out, and on the method."""
         return [*self.fit.warnings, *self.fit.data_notes, *self.fit.method_notes, *self.conclusions.notes]
 
     @property
     def p_best(self) -> dict[str, Floats | None]:
+        """For each position, the probability that it is the best: `calibrated`, `theorem` and `scenario_2`."""
         one, calibration = self.conclusions.one, self.fit.calibration
         return {
             "theorem": one.p_best if one else None,
@@ -186,6 +192,7 @@ class Result:
         return None if chances is None else minimum.neighbourhood_probabilities(chances, k - 1)
 
     def size(self, k: int) -> str:
+        """The size at position k, as text."""
         return size_text(self.fit.sizes[k - 1])
 
     def phrase(self, k: int) -> str:
@@ -282,84 +289,12 @@ class Result:
     def _in_target_terms(self, values: Floats) -> NDArray[Any]:
         return (values * 1e6).astype("datetime64[us]") if self.fit.models.target.kind == "date" else values
 
-    def _inputs(self, X: Any) -> list[Floats]:
-        models = self.fit.models
-        names = [variable.name for variable in models.encoding.inputs]
-        if hasattr(X, "to_dict") and not named(X) and set(names) <= set(map(str, X.index)):
-            X = X.to_dict()  # one row of a DataFrame
-        if named(X):
-            columns = to_columns(X)
-            nameless = names == [f"x{at + 1}" for at in range(len(columns))]  # it was fitted to an array
-            if nameless and not {column.name.casefold() for column in columns} & set(names):
-                return models.encoding.read(columns)
-        else:
-            if np.ndim(X) == 2 and np.shape(X)[1] != len(names):  # laid out as the data were
-                names = [name for name in self.fit.table.names if name != models.target.name]
-            columns = to_columns(X, names)
-        return models.read(Table("X", tuple(columns)))
+    def _inputs(self, X: Rows) -> list[Floats]:
+        return new_inputs(self.fit, X)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `srm analyze --json` prints."""
-        fit, found, one = self.fit, self.conclusions, self.conclusions.one
-        whole = (fit.sizes == np.round(fit.sizes)).all() and fit.sizes.max() < 1e15
-        content = {
-            "rows": fit.rows,
-            "folds": fit.folds,
-            "target": fit.settings.target,
-            "inputs": fit.settings.inputs,
-            "task": fit.settings.task,
-            "family": fit.family.name,
-            "cv": fit.scheme,
-            "loss": fit.loss.name,
-            "weights": fit.settings.weights or "none",
-            "sizes": fit.sizes.astype(int) if whole else fit.sizes,
-            "empirical_risk": fit.empirical_risk,
-            "cv_risk": one and one.cv_risk,
-            "vapnik_bound": found.curves["srm"],
-            "fold_risks": fit.fold_risks,
-            "true_risk": fit.true_risk,
-            "loss_bound": found.loss_bound,
-            "dimension": found.dimension,
-            "log_capacity": found.log_capacity,
-            "sigma": one and one.sigma,
-            "interval": one and one.interval,
-            "criteria": {rule: curve for rule, curve in found.curves.items() if rule != "srm"},
-            "selected": {"cv": None, **self.selected, "used": self.used},
-            "baseline_risk": self.baseline_risk,
-            "beats_baseline": self.beats_baseline,
-            "risk_interval": self.risk_interval,
-            "families": [rival._standing() for rival in self.rivals],
-            "p_best": self.p_best,
-            "likely_set": self.likely_set,
-            "expected_excess": fit.calibration and fit.calibration.excess,
-            "neighbourhoods": self._around("cv", "theorem", local=one.local) if one else [],
-            "srm_neighbourhoods": self._around("srm", "scenario_2"),
-            "scenario_2": {"alpha": found.two.alpha, "epsilon": found.two.epsilon, "sigma": found.two.sigma},
-            "norm": found.norm,
-            "norm_bound": found.norm_bound,
-            "holdout_band": found.holdout_band,
-            "approximation_error": found.approximation_error,
-            "notes": self.notes,
-        }
-        return dict(plain(content))
-
-    def _standing(self) -> dict[str, Any]:
-        fit, size = self.fit, self.sizes[self.recommended - 1]
-        return {
-            "family": fit.family.name,
-            "name": fit.name,
-            "size": int(size) if size == round(size) and size < 1e15 else size,
-            "cv_risk": fit.cv_risk[self.recommended - 1] if self.conclusions.one else None,
-            "p_best": self.p_best_family,
-        }
-
-    def _around(self, rule: str, method: str, **more: Floats) -> list[dict[str, Any]]:
-        k = self.selected[rule]
-        columns = {method: self.neighbourhoods(k, method), **more, "calibrated": self.neighbourhoods(k)}
-        return [
-            {"delta": delta} | {name: None if p is None else p[delta] for name, p in columns.items()}
-            for delta in range(max(k, len(self.positions) - k + 1))
-        ]
+        """What `srm analyze --json` prints: plain lists and numbers, with `None` for what is undefined."""
+        return as_json(self)
 
 
 def _checked(level: float) -> float:
@@ -370,17 +305,6 @@ def _checked(level: float) -> float:
 
 def size_text(size: float) -> str:
     return f"{size:.0f}" if size == round(size) and size < 1e7 else f"{size:.3g}"
-
-
-def plain(value: Any) -> Any:
-    """As strict JSON has it: lists, and null for what is not finite."""
-    if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist() if np.isfinite(value).all() else plain(value.tolist())
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    return None if isinstance(value, float) and not np.isfinite(value) else value
 
 
 def same_fit(result: Result, source: DataSource, settings: Settings) -> bool:

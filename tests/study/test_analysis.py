@@ -10,12 +10,14 @@ from hypothesis import strategies as st
 
 import srm_gui
 from srm_gui import InputError, Simulation
+from srm_gui.learning.families import FAMILIES
+from srm_gui.learning.sample import Sample
 from srm_gui.study.data.systems import SYSTEMS
 from srm_gui.study.extension import extended_sizes
 from srm_gui.study.result import analyse
 from srm_gui.study.setup.options import Numbers
 from srm_gui.study.setup.settings import SCHEMES, Settings
-from tests.samples import EVERY_FAMILY, mixed, wavy
+from tests.samples import EVERY_FAMILY, ONE_INPUT, mixed, wavy
 
 X, Y = wavy(60, 2)
 
@@ -46,7 +48,10 @@ def test_the_formulas_are_wired_to_the_data():
 @pytest.mark.parametrize("cv", SCHEMES)
 def test_every_family_and_scheme_gives_strict_json(family, cv):
     group = {"group": np.arange(36) % 7} if cv == "grouped" else {}
-    found = srm_gui.analyze(X[:36], Y[:36], family=family, cv=cv, folds=4, **group).to_dict()
+    x = X[:36, :1].round(1) if family in ONE_INPUT or cv == "levels" else X[:36]
+    if cv == "levels" and FAMILIES[family].objection(Sample.of(x, Y[:36])):
+        x = np.column_stack([x, X[:36, 1]])
+    found = srm_gui.analyze(x, Y[:36], family=family, cv=cv, folds=4, **group).to_dict()
     assert json.loads(json.dumps(found, allow_nan=False)) == found
     assert [sum(found["p_best"][method]) for method in ("theorem", "calibrated")] == pytest.approx([1, 1])
 
@@ -88,14 +93,14 @@ def test_concluding_settings_refit_nothing():
 def test_true_risks_match_a_large_fresh_sample(system):
     result = srm_gui.analyze(Simulation(system, 300), sizes=[10, 60] if system == "paper" else [2, 4])
     fresh = Simulation(system, 60_000, sample=9).draw()
-    assert result.fit.true_risk == pytest.approx(result.fit.models.risks(fresh), rel=0.04)
+    assert result.fit.true_risk == pytest.approx(result.fit.models.risks(fresh, result.fit.loss), rel=0.04)
 
 
 def test_predictions_match_columns_by_name_and_keep_the_targets_type():
     frame = mixed()
     result = srm_gui.analyze(frame, "p<n")
     expected = result.predict(frame)
-    assert np.flatnonzero(np.isnan(expected)).tolist() == [3, 8]
+    assert np.isfinite(expected).all()
     np.testing.assert_array_equal(result.predict(frame.iloc[:, ::-1].rename(columns=str.upper)), expected)
     assert set(srm_gui.analyze(X, np.where(Y > 1, 7, -2)).predict(X)) == {7, -2}
     with pytest.raises(InputError, match="no column “θ & φ”"):
@@ -151,7 +156,7 @@ def test_bad_settings_name_their_cause(settings, cause):
     [
         (X, np.ones(60), "is constant"),
         (X, Y[:50], "X has 60 rows, but y has 50"),
-        (X[:0], Y[:0], "at least 3 complete rows"),
+        (X[:0], Y[:0], "at least 3 rows"),
         (X * np.nan, Y, "Values are missing"),
         (X, Y * 1e200, "too extreme"),
         (X[None], Y, "rows and columns"),

@@ -1,9 +1,12 @@
 """Each bound holds at least as often as it claims, on samples whose true risks are known."""
 
+import re
+
 import numpy as np
 import pytest
 
 import srm_gui
+from srm_gui.report.verdict import verdict
 from srm_gui.theory import bounds, densities
 
 ETA = 0.1
@@ -29,15 +32,35 @@ def test_vapnik_bound_theorem_three_and_intervals(system, capacity):
     assert (np.mean(held, axis=0).min(axis=1) >= claimed).all()
 
 
-def test_tightened_and_practical_bounds_at_their_own_choices():
+def test_the_practical_bound_at_its_own_choice():
     held = [
-        [
-            r.fit.true_risk[r.selected[rule] - 1] <= r.conclusions.curves[rule].min()
-            for rule in ("srm", "practical")
-        ]
-        for r in analyses()
+        r.fit.true_risk[r.selected["practical"] - 1] <= r.conclusions.curves["practical"].min() for r in analyses()
     ]
-    assert (np.mean(held, axis=0) >= [1 - ETA - 0.25, 1 - ETA]).all()
+    assert np.mean(held) >= 1 - ETA
+
+
+@pytest.mark.parametrize("family", ["knn", "tree", "polynomial"])
+def test_the_stated_guarantee_holds_where_a_model_learns_noise_by_heart(family):
+    """There V_k, whose B_k bounds only the mean loss, falls below the true risk."""
+    for sample in range(4):
+        result = srm_gui.analyze(
+            srm_gui.Simulation("classes", 2000, 1, sample=sample), family=family, srm_only=True
+        )
+        stated = re.search(r"at most ([\d.]+) with probability 95%", verdict(result).scheme)
+        true = result.fit.true_risk
+        assert true[result.selected["srm"] - 1] <= float(stated[1]) < true[result.selected["srm"] - 1] + 0.3
+        assert all(true[k - 1] <= result.guaranteed_risk(k) for k in result.positions)
+
+
+def test_a_loss_without_a_bound_gets_no_guarantee():
+    result = srm_gui.analyze(srm_gui.Simulation("classes", 100), loss="log", srm_only=True)
+    assert "Nothing is guaranteed" in verdict(result).scheme and any("has no bound" in n for n in result.notes)
+
+
+def test_a_tiny_eta_gives_figures():
+    result = srm_gui.analyze(srm_gui.Simulation("sine", 60), eta=1e-17)
+    assert result.conclusions.two.alpha == pytest.approx(21e-17, abs=0)
+    assert result.p_best["scenario_2"].sum() == pytest.approx(1)
 
 
 def test_norm_ball_bound():

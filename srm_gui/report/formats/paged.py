@@ -73,7 +73,7 @@ def _boxes(block: Block) -> Iterator[Box]:
         def draw(painter: QPainter, height: float) -> None:
             pictures.paint(block, painter, QRectF(0, 0, WIDTH, int(height)))
 
-        yield Box(0.85 * WIDTH * block.shape, draw, above=12, stretch=0.35 * WIDTH * block.shape)
+        yield Box(0.8 * WIDTH * block.shape, draw, above=12, stretch=0.4 * WIDTH * block.shape)
     elif isinstance(block, Sheet):
         yield from _table(block) if block.headed else _facts(block)
     elif block.style == "break":

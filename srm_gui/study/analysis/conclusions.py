@@ -9,8 +9,7 @@ from srm_gui.errors import InputError
 from srm_gui.learning.linear.basis import LinearPath
 from srm_gui.stored import stored
 from srm_gui.study.analysis.fit import Fit
-from srm_gui.study.setup.settings import RULES as RULES
-from srm_gui.study.setup.settings import Settings
+from srm_gui.study.setup.settings import RULES, WEIGHTS, Settings
 from srm_gui.theory import bounds, capacity, criteria, densities, minimum, planner
 
 
@@ -105,7 +104,11 @@ def loss_range(fit: Fit) -> float | None:
     target = fit.models.target
     low, high = fit.models.clip or (target.low, target.high)
     bound = fit.loss.bound(high - low, len(target.levels))
-    return bound if bound is None or fit.weights is None else bound * float(fit.weights.max())
+    if bound is None or fit.weights is None:
+        return bound
+    if fit.settings.weights in WEIGHTS and not target.levels:  # errors grow with the level, up to its own size
+        return float((fit.weights * fit.loss(np.zeros((fit.rows, 1, 1)), fit.targets)[:, 0]).max())
+    return bound * float(fit.weights.max())
 
 
 def _largest_loss_seen(fit: Fit) -> float:
