@@ -23,7 +23,12 @@ from srm_gui.study.result import Result
 from srm_gui.wording import capitalised
 
 Part = Text | Sheet | Figure | Callable[[], Figure | None] | None  # a figure is drawn only if it is wanted
-LONGEST = {"Formula": 40, "Columns": 40, "Predictions": 60}  # rows of a sheet in a report; else 120
+LONGEST = {
+    "Formula": 40,
+    "Columns": 40,
+    "Predictions": 60,
+    "Unknowns": 2_000,
+}  # rows of a sheet in a report; else 120
 
 SECTIONS = {
     "model": "The model",
@@ -67,6 +72,8 @@ class _Writer:
     def __init__(self, project: Project, result: Result, whole: bool) -> None:
         self.project, self.result, self.whole = project, result, whole
         self.fit, self.k, self.drawn = result.fit, result.used, figures(project)
+        # A job's one figure takes the place of the model's.
+        self.opening = next((name for name in ("curve", "contours") if name in self.drawn), "model")
 
     def blocks(self, parts: Iterator[Part]) -> list[Block]:
         found: list[Block] = []
@@ -90,12 +97,13 @@ class _Writer:
         yield Text(" · ".join(filter(None, [f"{today.day} {today:%B %Y}", options.analyst, source])), "note")
         yield from (Text(line) for line in options.notes.splitlines() if line.strip())
         yield from answer(self.result)
-        yield lambda: _flatter(self.drawn.get("contours", self.drawn["model"])(), 0.42)
+        yield lambda: _flatter(self.drawn[self.opening](), 0.46)
         yield lambda: _flatter(self.drawn["risks"](), 0.5)
         yield Text("", "break")
 
     def model(self) -> Iterator[Part]:
-        yield from (job := laboratory.parts(self.result, self.k, self.project.new_rows, self.project.inverse))
+        job = laboratory.parts(self.result, self.k, self.project.new_rows, self.project.inverse)
+        yield from (part for part in job if self.opening == "model" or not callable(part))
         if self.whole or not job:  # a job's own sheets hold the formula, with its standard errors
             yield model_sheets.coefficients(self.result, self.k)
         if len(self.fit.models.encoding.inputs) > 1 and self.fit.wavelengths is None:

@@ -58,9 +58,9 @@ def family_evidence(result: Result) -> str:
     if risks[leader] >= risks[result] * (1 - 5e-4) - result.fit.rounding:
         return ""
     gain = share(1 - risks[leader] / risks[result])
-    reason = getattr(contest, "reason", "") or "so small a lead among several families is often luck"
+    reason = contest.reason or "so small a lead is often luck"
     name = capitalised(model_name(leader, leader.recommended))
-    return f"{name} has {gain} less C_k, but this model is preferred: {reason}."
+    return f"{name} has {gain} less C_k, but this model is preferred, because {reason}."
 
 
 def alternatives(result: Result) -> str:

@@ -7,6 +7,7 @@ from srm_gui.report.command import SIMULATION_FLAGS as SIMULATION_FLAGS
 from srm_gui.report.content import Field, Sheet
 from srm_gui.report.numbers import percent
 from srm_gui.report.phrases import inputs_of, model_name, run_name, scheme_name
+from srm_gui.study.contest import METHOD
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.project import origin_of
 from srm_gui.study.result import Result
@@ -63,9 +64,10 @@ def _preparation(result: Result) -> list[str]:
 
 
 def outcome(result: Result) -> str:
-    """What the method came to."""
+    """How the family was chosen, and what the method came to."""
     advised, calibration, theorem = result.advised, result.fit.calibration, result.p_best["theorem"]
-    text = f"The program recommended {model_name(advised, advised.recommended)}"
+    text = f"{METHOD} " if len(result.rivals) > 1 else ""
+    text += f"The program recommended {model_name(advised, advised.recommended)}"
     text += f"; we used {model_name(result, result.used)}." if result.overruled else ", which we used."
     if calibration and theorem is not None and len(theorem) > 1:
         least = result.selected["cv"]

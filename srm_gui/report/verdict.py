@@ -47,7 +47,10 @@ def verdict(result: Result) -> Verdict:
 
 def _headline(result: Result) -> tuple[str, str]:
     fit, advised, name = result.fit, result.advised, model_name(result, result.used)
-    nothing = f"no model predicts {fit.settings.target} clearly better than {baseline_name(fit)}"
+    plain = baseline_name(fit)
+    if fit.scheme == "forward" and fit.settings.time not in (fit.settings.inputs or ()):
+        plain = f"both {plain} and its own latest level"
+    nothing = f"no model predicts {fit.settings.target} clearly better than {plain}"
     if result.overruled:
         aside = f"The program recommends {model_name(advised, advised.recommended)}"
         return f"Chosen by the analyst: {name}.", aside + (

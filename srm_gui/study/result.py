@@ -18,7 +18,7 @@ from srm_gui.study.analysis.extrapolation import extrapolated
 from srm_gui.study.analysis.fit import DataSource, Fit, fit_structure
 from srm_gui.study.analysis.models import Predictions
 from srm_gui.study.analysis.new_inputs import new_inputs
-from srm_gui.study.contest import Contest, hold, is_open
+from srm_gui.study.contest import Contest, beats_baseline, hold, is_open
 from srm_gui.study.data.frames import to_column
 from srm_gui.study.laboratory.inverse import inverse
 from srm_gui.study.result_json import as_json
@@ -111,7 +111,7 @@ class Result:
         """Whether the model in use is clearly better than the mean, or than the classes' shares."""
         if self.fit.calibration is None or self.fit.baseline_risks is None:
             return None
-        return bool(self.fit.cv_risk[self.used - 1] < 0.95 * self.fit.baseline_risks.mean())
+        return beats_baseline(self.fit, self.used - 1, len(self.contest.fits) if self.contest else 1)
 
     def guaranteed_risk(self, k: int) -> float:
         """(16) with the whole loss bound B, which holds with probability 1 − η. V_k is tighter, and need not."""

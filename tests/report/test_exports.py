@@ -13,15 +13,15 @@ from PySide6.QtGui import QImage
 
 import srm_gui
 from srm_gui.files import spreadsheets
-from srm_gui.report import document, export
+from srm_gui.report import catalogue, document, export, numbers
 from srm_gui.report.content import Axis, Size
 from srm_gui.report.drawing.axes import TickedAxis
 from srm_gui.report.drawing.theme import LIGHT
 from srm_gui.report.formats import paged
-from srm_gui.report.plots import model, risks
+from srm_gui.report.plots import errors, points, risks
 from srm_gui.report.verdict import verdict
 from srm_gui.study.project import Caption, Project
-from tests.samples import EVERY_FAMILY, mixed
+from tests.samples import EVERY_FAMILY, ONE_INPUT, mixed
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -60,7 +60,7 @@ def test_word_holds_the_same_tables(project):
     opened = docx.Document(io.BytesIO(export.report_bytes(document.report(project), ".docx")))
     assert verdict(project.result).headline in [paragraph.text for paragraph in opened.paragraphs]
     cells = {cell.text for table in opened.tables for row in table.rows for cell in row.cells}
-    assert {"stężenie <mg/l>", f"{project.result.conclusions.one.cv_risk[0]:#.7g}"} <= cells
+    assert {"stężenie <mg/l>", numbers.number(project.result.fit.cv_risk[0], 5)} <= cells
 
 
 def test_no_pdf_page_overflows_or_ends_in_a_heading(project):
@@ -111,8 +111,10 @@ def test_pictures_have_their_size_and_live_text(project):
 @pytest.mark.parametrize(("family", "inputs"), [(family, 1 + at % 3) for at, family in enumerate(EVERY_FAMILY)])
 def test_every_figure_of_every_family_draws(family, inputs, target):
     names = [name for name in mixed().columns[::-1] if name != target][:inputs]
+    if family in ONE_INPUT:
+        target, names = "p<n", ["stężenie <mg/l>"]
     result = srm_gui.analyze(mixed(), target, inputs=names, family=family, folds=3)
-    for draw in document.figures(Project(result.fit.source, result.settings, result)).values():
+    for draw in catalogue.figures(Project(result.fit.source, result.settings, result)).values():
         if figure := draw():
             assert export.figure_bytes(figure, ".svg", Size()).count(b"<text") > 3
             assert export.figure_bytes(figure, ".csv", Size()).count(b"\n") > 2
@@ -127,7 +129,7 @@ def test_the_numbers_behind_densities_many_paths_and_a_confusion_matrix():
     peak = max((row for row in densities if row[2] == 0.1), key=lambda row: row[4])
     assert len(densities) == 3 * 41 and peak[3] == pytest.approx(ridge.to_dict()["cv_risk"][1])
     classes = srm_gui.analyze(x[:, :1], ["ill"] * 10 + ["well"] * 50, family="polynomial", sizes=[0])
-    counts = {(row[2], row[3]): row[4] for row in list(model.residuals(classes, 1).cells())[1:]}
+    counts = {(row[2], row[3]): row[4] for row in list(errors.residuals(classes, 1).cells())[1:]}
     assert counts == {("well", "ill"): 10, ("well", "well"): 50, ("ill", "ill"): 0, ("ill", "well"): 0}
 
 
@@ -139,7 +141,7 @@ def test_a_wild_position_does_not_flatten_the_rest():
 def test_thinning_keeps_the_outliers():
     x, y = np.random.default_rng(0).standard_normal((2, 200_000))
     y[77] = 9
-    kept = model.thinned(x, y)
+    kept = points.thinned(x, y)
     assert 77 in kept and len(kept) < 5_000
 
 

@@ -115,7 +115,7 @@ def test_a_choice_at_the_end_can_be_extended():
 def test_families_are_compared_on_the_same_splits():
     runs = srm_gui.compare(X, Y, folds=4)
     risks = [run.conclusions.one.cv_risk[run.recommended - 1] for run in runs]
-    assert len(runs) == len(EVERY_FAMILY) and risks == pytest.approx(sorted(risks))
+    assert len(runs) == len(EVERY_FAMILY) - len(ONE_INPUT) and risks == pytest.approx(sorted(risks))
     means = [run.fit.fold_risks[:, 0] for run in runs if run.fit.sizes[0] == 0]
     assert len(means) > 5 and np.ptp(means, axis=0).max() < 1e-12
 
@@ -132,7 +132,7 @@ def test_families_are_compared_on_the_same_splits():
         ({"sizes": range(10**12)}, "1,000,000,000,000 positions"),
         ({"sizes": [500]}, "125,751 terms"),
         ({"sizes": [1e300]}, "terms"),
-        ({"sizes": [1.5]}, "whole number, not 1.5"),
+        ({"family": "spline", "sizes": [1.5]}, "whole number, not 1.5"),
         ({"family": "knn", "sizes": [55]}, "at most 54"),
         ({"family": "forest"}, "one of polynomial"),
         ({"family": "tree", "basis": "spline"}, "Only ridge and the lasso"),
@@ -198,7 +198,7 @@ def test_a_row_that_sways_the_choice_is_named():
     x, y = wavy(200, 1)
     assert not any("Row" in note for note in srm_gui.analyze(x, y).notes)
     x[41] = 50
-    assert "Row 42 " in srm_gui.analyze(x, 5 * y).notes[0]
+    assert "Row 42 " in srm_gui.analyze(x, 5 * y, family="polynomial").fit.warnings[0]
 
 
 def test_what_pandas_users_hold():

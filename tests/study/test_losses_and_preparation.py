@@ -136,7 +136,7 @@ def test_that_a_value_is_missing_is_information():
     price = 5 * has + 3 * frame.roof.isna() + frame.area + 0.1 * rng.standard_normal(200)
     result = srm_gui.analyze(frame, price, family="columns")
     assert result.fit.rows == 200 and result.fit.cv_risk.min() < 0.015
-    dropped = srm_gui.analyze(frame, price, family="columns", gaps="drop")
+    dropped = srm_gui.analyze(frame, price, family="columns", gaps="drop", inputs=list(frame))
     assert dropped.fit.rows == len(frame.dropna()) == np.isfinite(dropped.predict(frame)).sum()
 
 

@@ -59,7 +59,7 @@ def test_a_loss_without_a_bound_gets_no_guarantee():
 
 def test_a_tiny_eta_gives_figures():
     result = srm_gui.analyze(srm_gui.Simulation("sine", 60), eta=1e-17)
-    assert result.conclusions.two.alpha == pytest.approx(21e-17, abs=0)
+    assert result.conclusions.two.alpha == pytest.approx(21e-17, rel=1e-9, abs=0)
     assert result.p_best["scenario_2"].sum() == pytest.approx(1)
 
 

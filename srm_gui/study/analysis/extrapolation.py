@@ -19,7 +19,7 @@ def extrapolated(fit: Fit, values: Sequence[Floats]) -> Mask:
     inputs = fit.models.encoding.inputs
     numeric = [at for at, variable in enumerate(inputs) if not variable.levels]
     # Among many inputs some are a little out of range by chance, so the slack grows with their number.
-    slack = 0.1 * np.log(max(len(numeric) / 2, 1))
+    slack = max(len(numeric) - 2, 0) / 100
     beyond = np.zeros(len(values[0]), bool)
     for variable, own in zip(inputs, values, strict=True):
         reach = slack * (variable.high - variable.low)
