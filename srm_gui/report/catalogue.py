@@ -42,8 +42,8 @@ def figures(project: Project, k: int | None = None) -> dict[str, Callable[[], Fi
         found["comparison"] = partial(overlay, project.runs)
     if project.outcomes:
         found |= {name: partial(draw, project.outcomes[-1]) for name, draw in bench.EXPERIMENT_FIGURES.items()}
-    if project.curve:
-        found["learning"] = partial(bench.learning, project.curve)
+    if curve := project.current_curve:
+        found["learning"] = partial(bench.learning, curve)
     found["planner"] = lambda: bench.approximation(plan_of(project))
     return found
 

@@ -160,7 +160,7 @@ class _Writer:
             yield from (Text(trials.conditions(outcome) + "."), trials.scores(outcome))
             yield from (partial(draw, outcome) for draw in bench.EXPERIMENT_FIGURES.values())
             yield from (trials.costs(outcome), trials.repetitions(outcome) if self.whole else None)
-        if (curve := self.project.curve) and curve.is_of(self.result):
+        if curve := self.project.current_curve:
             yield from (self.drawn["learning"], trials.learning(curve))
 
     def methods(self) -> Iterator[Part]:

@@ -8,7 +8,8 @@ import numpy as np
 from srm_gui.report import numbers
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.result import Result
-from srm_gui.wording import listing
+from srm_gui.study.setup.settings import SPECTRA
+from srm_gui.wording import in_sentence, listing
 
 
 def inputs_of(fit: Fit, most: int = 2) -> str:
@@ -49,9 +50,15 @@ def model_name(result: Result, k: int) -> str:
         return "a straight line" if fit.settings.intercept else "a straight line through the origin"
     if fit.settings.basis:
         name += f", on a {fit.settings.basis} basis"
+    if treatment := _treatment(fit):
+        name += f", after {treatment}"
     if fit.settings.transform == "log":
         name += f", fitted to ln {fit.settings.target}"
     return name if fit.settings.intercept else f"{name}, with no intercept"
+
+
+def _treatment(fit: Fit) -> str:
+    return "" if fit.settings.spectra in (None, "none") else in_sentence(SPECTRA[fit.settings.spectra or ""])
 
 
 def run_name(result: Result) -> str:
@@ -59,6 +66,8 @@ def run_name(result: Result) -> str:
     settings, name = result.fit.settings, result.fit.family.label
     if settings.basis:
         name += f" on a {settings.basis} basis"
+    if treatment := _treatment(result.fit):
+        name += f" after {treatment}"
     return f"{name}, log target" if settings.transform == "log" else name
 
 

@@ -162,4 +162,6 @@ def comparison(runs: Sequence[Result], name_of: Callable[[Result], str] = lambda
         for place, s in enumerate(standings, 1)
     ]
     note = "A run that is behind by less than two standard errors may be as good as the leader."
+    if len(contests(runs)) > 1:
+        note += " Each ranking starts at 1; runs of different rankings measure different things."
     return Sheet("Comparison", fields, rows, 0, note if len(rows) > 1 else "")

@@ -16,7 +16,12 @@ def spreadsheet_formula(result: Result, k: int) -> str | None:
     """
     fit, models = result.fit, result.fit.models
     formula = models.formula(k)
-    if formula is None or not formula.expressions or len(models.target.levels) > 2 or fit.settings.spectra:
+    if (
+        formula is None
+        or not formula.expressions
+        or len(models.target.levels) > 2
+        or fit.settings.spectra not in (None, "none")
+    ):
         return None
     text = formula.expressions[-1].format(*_columns(result))
     if models.target.levels:

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from srm_gui import limits
 from srm_gui.arrays import Floats, Indices, Mask
 from srm_gui.errors import InputError
 from srm_gui.learning.calibration import Calibration, Evidence, calibrate
@@ -19,20 +18,18 @@ from srm_gui.learning.preparation.step import prepare_sample
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.walk import Walk, walk
 from srm_gui.stored import stored
-from srm_gui.study.analysis.choices import Choices, settle
 from srm_gui.study.analysis.models import Models
 from srm_gui.study.analysis.problem import Problem, family_of, on_basis, pose
-from srm_gui.study.analysis.rows import row_weights
 from srm_gui.study.analysis.schemes import Validation, scheme_of, validate
+from srm_gui.study.analysis.sources import DataSource as DataSource
+from srm_gui.study.analysis.sources import settle_source, true_risk
 from srm_gui.study.analysis.steps import has_gaps, steps_for
-from srm_gui.study.data.population import Subsample
-from srm_gui.study.data.systems import SYSTEMS, Simulation
+from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import Table
 from srm_gui.study.setup.settings import Settings
 from srm_gui.wording import listing
 from srm_gui.work import Progress, cancellable, one_blas_thread, part, silent
 
-DataSource = Table | Simulation | Subsample
 EXTENSIONS = 2  # how often a default structure is made longer
 
 
@@ -79,9 +76,9 @@ class Fit:
 
     @property
     def name(self) -> str:
-        """What tells it from its rivals: `ridge`, `ridge-spline`, `gp-log`."""
-        transform = self.settings.transform if self.settings.transform != "none" else None
-        return "-".join(filter(None, [self.family.name, self.settings.basis, transform]))
+        """What tells it from its rivals: `ridge`, `ridge-spline`, `pls-snv`."""
+        parts = self.family.name, self.settings.basis, self.settings.transform, self.settings.spectra
+        return "-".join(part.replace(",", "-") for part in parts if part and part != "none")
 
     @property
     def loss(self) -> Loss:
@@ -129,30 +126,12 @@ class Fit:
 
 def prepare(source: DataSource, settings: Settings) -> tuple[Problem, Validation]:
     """Make every open choice, and draw the splits. Both serve any family."""
-    table, simulated = source if isinstance(source, Table) else source.draw(), isinstance(source, Simulation)
-    limits.ROWS.check(table.rows, "The table")
+    simulated = isinstance(source, Simulation)
     if settings.stratify is None:
         settings = replace(settings, stratify=not simulated)
-    choices = _simulated(source, table, settings) if isinstance(source, Simulation) else settle(table, settings)
+    choices = settle_source(source, settings)
     problem = pose(choices, simulated=simulated)
     return problem, validate(problem, scheme_of(problem.settings), bool(settings.stratify))
-
-
-def _simulated(source: Simulation, table: Table, settings: Settings) -> Choices:
-    *inputs, target = table.names
-    task = "classification" if SYSTEMS[source.system].classes else "regression"
-    if settings.group or settings.time or settings.task not in (None, task):
-        raise InputError("A simulated system sets its own task, and has no groups or times.")
-    if settings.target not in (None, target) or settings.inputs not in (None, tuple(inputs)):
-        raise InputError("A simulated system sets its own target and inputs.")
-    if settings.weights not in (None, "none"):
-        raise InputError("The rows of a simulated system all count alike. Set the weights to none.")
-    settings = replace(settings, target=target, inputs=tuple(inputs), task=task, weights="none")
-    if source.system != "paper":
-        return Choices(table, replace(settings, cv=settings.cv or "k-fold"))
-    family = settings.family or ("ridge" if settings.basis else "rbf")
-    clip = (-1, 1) if settings.clip is None else settings.clip
-    return Choices(table, replace(settings, family=family, clip=clip, cv=settings.cv or "monte-carlo"))
 
 
 def fit_structure(source: DataSource, settings: Settings, progress: Progress = silent) -> Fit:
@@ -231,7 +210,7 @@ def fit_problem(source: DataSource, problem: Problem, validation: Validation, pr
     walked = evidence.walk
     with cancellable(lambda: progress("Weighing the evidence", 0.95)):
         calibration = None if settings.srm_only else calibrate(evidence)
-        true_risk = _true_risk(source, settings, models, walked.loss)
+        true_risks = true_risk(source, choices, settings, models, walked.loss)
     basis_size = family.size if isinstance(family, PenalisedFamily) else None
     folds = None if validation.scheme in ("loo", "hold-out", "given", "levels") else validation.folds
     rounding = (
@@ -252,7 +231,7 @@ def fit_problem(source: DataSource, problem: Problem, validation: Validation, pr
         empirical_risk=walked.empirical_risk,
         log_loss=walked.log_loss,
         fold_risks=walked.fold_risks,
-        true_risk=true_risk,
+        true_risk=true_risks,
         calibration=calibration,
         rounding=float(np.max(rounding)),
         data_notes=(*problem.table.notes, *problem.notes),
@@ -285,13 +264,3 @@ def _outlier(problem: Problem, walked: Walk) -> list[str]:
         return []
     row = np.flatnonzero(problem.used)[rows[errors[:, without.argmin()].argmax()]] + 1
     return [f"Row {row:,} of the data alone makes most of the error, and may sway the choice. Check its values."]
-
-
-def _true_risk(source: DataSource, settings: Settings, models: Models, loss: Loss) -> Floats | None:
-    if isinstance(source, Simulation):
-        logarithms = settings.transform == "log" or settings.log_inputs
-        return source.true_risk(models.prepared if logarithms else models.path, models.clip)
-    if isinstance(source, Subsample):
-        rest = source.remainder()
-        return models.risks(rest, loss, row_weights(rest, settings))
-    return None
