@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 from srm_gui import processes
 from srm_gui.assets import DOCS, RESOURCES
 from srm_gui.ui import application
-from srm_gui.ui.pages.compare import ComparePage
 from srm_gui.ui.pages.experiment import ExperimentPage
+from srm_gui.ui.pages.families import FamiliesPage
 from srm_gui.ui.pages.model import ModelPage
 from srm_gui.ui.window import Window
 
@@ -29,7 +29,7 @@ def main() -> None:
     application.prepare(QApplication([]))
     window = Window()
     window.resize(1400, 780)
-    window.reset_layout()
+    window.docks.reset()
     window.show()
     window.begin()
     take(window, "window")
@@ -37,7 +37,7 @@ def main() -> None:
     take(window, "risks")
     window.turn_to(ModelPage)
     take(window, "model")
-    window.turn_to(ComparePage).try_all()
+    window.turn_to(FamiliesPage)
     take(window, "compare")
     page = window.turn_to(ExperimentPage)
     page.forms[0].then(subject="1")

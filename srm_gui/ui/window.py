@@ -1,75 +1,79 @@
 """The main window. It only assembles the parts."""
 
 from pathlib import Path
-from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QEvent, QPoint, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from srm_gui.ui import appearance, profile
-from srm_gui.ui.actions import Menus
-from srm_gui.ui.dialogs.manual import Manual
+from srm_gui.ui.actions import Commands
+from srm_gui.ui.docks import Docks
 from srm_gui.ui.exporting import Exporter
+from srm_gui.ui.menus import Menus
 from srm_gui.ui.opening import Opener
-from srm_gui.ui.pages.compare import ComparePage
-from srm_gui.ui.pages.experiment import ExperimentPage
-from srm_gui.ui.pages.model import ModelPage, ResidualsPage
 from srm_gui.ui.pages.page import Page
-from srm_gui.ui.pages.planner import PlannerPage
 from srm_gui.ui.pages.risks import RisksPage
-from srm_gui.ui.pages.table import TablePage
+from srm_gui.ui.pages.tabs import Tabs
 from srm_gui.ui.panels.data import DataPanel
+from srm_gui.ui.panels.footer import Footer
+from srm_gui.ui.panels.notices import Notices
+from srm_gui.ui.panels.parameters import ParametersPanel
 from srm_gui.ui.panels.results import ResultsPanel
-from srm_gui.ui.panels.settings import ParametersPanel, StructurePanel
+from srm_gui.ui.panels.welcome import Welcome
 from srm_gui.ui.services import Services
 from srm_gui.ui.status import Banner, StatusBar
-from srm_gui.ui.widgets.basics import column, named, scrolling
-from srm_gui.ui.widgets.form import TextField
+from srm_gui.ui.widgets.basics import column
+from srm_gui.ui.widgets.fields import TextField
 from srm_gui.ui.workspace import Workspace
 
-PAGES = (RisksPage, ModelPage, ResidualsPage, TablePage, ComparePage, ExperimentPage, PlannerPage)
-P = TypeVar("P", bound=Page)
+LAYOUT = 2  # a layout that was remembered under another number has other docks
 
 
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         preferences = profile.preferences()
-        appearance.apply(str(preferences.value("theme", "system")))
+        appearance.apply(str(preferences.value("theme", "system")), self)
         self.workspace = workspace = Workspace(self)
         opener = Opener(self, workspace)
         self.services = services = Services(workspace, opener, Exporter(self, workspace, lambda: opener.stem))
-        self.manual: Manual | None = None
         self._may_close = False
 
-        self.data, self.structure = DataPanel(services), StructurePanel(services)
-        self.parameters, self.results = ParametersPanel(services), ResultsPanel(services)
-        panels = {
-            "Data": self.data,
-            "Structure": self.structure,
-            "Parameters": self.parameters,
-            "Results": self.results,
-        }
-        self.docks = {name: self._dock(name, panel) for name, panel in panels.items()}
-        self.banner, self.tabs = Banner(services), named(QTabWidget(documentMode=True), "Pages")
-        self.pages: list[Page] = [kind(services) for kind in PAGES]
-        for page in self.pages:
-            self.tabs.addTab(page, page.title)
-            page.finished.connect(lambda: self.turn_to(RisksPage))
-        self.setCentralWidget(column(self.banner, self.tabs, margin=2, stretch=1))
+        self.data, self.parameters = DataPanel(workspace), ParametersPanel(workspace)
+        self.results, self.footer = ResultsPanel(workspace), Footer(workspace)
+        settings = column(self.data, self.parameters, None, spacing=0)
+        settings.setContentsMargins(10, 0, 10, 8)
+        self.docks = Docks(self, {"Settings": settings, "Results": self.results})
+        self.banner, self.notices, self.tabs = Banner(services), Notices(workspace), Tabs(services)
+        self.turn_to, self.pages = self.tabs.turn_to, self.tabs.pages
+        self.commands = Commands(self, services, self.tabs, self.docks, self.footer)
+        self.menus = Menus(self, self.commands)
+        self.welcome = Welcome(workspace, self.menus.examples)
+        parts = self.banner, self.notices, self.welcome, self.tabs, self.footer
+        self.setCentralWidget(column(*parts, spacing=0, stretch=parts.index(self.tabs)))
         self.status = StatusBar(workspace)
         self.setStatusBar(self.status)
-        self.menus = Menus(self)
         self.setAcceptDrops(True)
 
+        self.welcome.open_wanted.connect(opener.choose)
+        self.data.open_wanted.connect(opener.choose)
+        self.data.import_options_wanted.connect(self.menus["Import options"].trigger)
+        self.results.save_wanted.connect(services.exporter.sheet)
+        self.results.columns_wanted.connect(lambda: self.turn_to(RisksPage).show_view("positions"))
+        self.tabs.currentChanged.connect(self._refresh)
+        workspace.changed.connect(self._refresh)
+
         self.resize(QSize(1440, 880).boundedTo(self.screen().availableSize() - QSize(4, 36)))
-        self.reset_layout()
+        self.docks.reset()
         self.restoreGeometry(QByteArray(preferences.value("geometry", QByteArray())))  # type: ignore[call-overload]
-        self.restoreState(QByteArray(preferences.value("layout", QByteArray())))  # type: ignore[call-overload]
-        workspace.changed.connect(self._retitle)
-        self._retitle()
+        self.restoreState(QByteArray(preferences.value("layout", QByteArray())), LAYOUT)  # type: ignore[call-overload]
+        self._refresh()
         self.tabs.setFocus()
+
+    @property
+    def page(self) -> Page:
+        return self.tabs.page
 
     def begin(self, file: Path | None = None) -> None:
         """Once the window has been painted: the user's file, else the example, and any work to recover."""
@@ -84,63 +88,13 @@ class Window(QMainWindow):
 
         QTimer.singleShot(0, self, go)
 
-    def _dock(self, name: str, panel: QWidget) -> QDockWidget:
-        dock = QDockWidget(name, self)
-        dock.setObjectName(name)
-        dock.setWidget(scrolling(panel))
-        return dock
-
-    def reset_layout(self) -> None:
-        *left, results = self.docks.values()
-        for dock in self.docks.values():
-            dock.setFloating(False)
-            side = (
-                Qt.DockWidgetArea.RightDockWidgetArea if dock is results else Qt.DockWidgetArea.LeftDockWidgetArea
-            )
-            self.addDockWidget(side, dock)
-            dock.setVisible(True)
-        line = self.fontMetrics().height()
-        widths = min(20 * line, self.width() // 4), min(36 * line, self.width() * 3 // 10)
-        self.resizeDocks([left[0], results], list(widths), Qt.Orientation.Horizontal)
-        self.resizeDocks(left, [48, 23, 29], Qt.Orientation.Vertical)
-
-    @property
-    def page(self) -> Page:
-        return self.pages[self.tabs.currentIndex()]
-
-    def turn_to(self, kind: type[P]) -> P:
-        page = next(page for page in self.pages if isinstance(page, kind))
-        self.tabs.setCurrentWidget(page)
-        self.tabs.setFocus()
-        return page
-
-    def focus_dock(self, name: str) -> None:
-        dock = self.docks[name]
-        dock.show()
-        dock.raise_()
-        dock.activateWindow()
-        reachable = (w for w in dock.widget().findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus)
-        visible = [w for w in reachable if w.isVisible() and w.isEnabled()]
-        if visible:
-            min(visible, key=lambda w: (w.mapTo(dock, QPoint()).y(), w.mapTo(dock, QPoint()).x())).setFocus(
-                Qt.FocusReason.ShortcutFocusReason
-            )
-
-    def set_theme(self, choice: str) -> None:
-        profile.preferences().setValue("theme", choice)
-        appearance.apply(choice)
-        self.workspace.changed.emit()
-
-    def show_manual(self) -> None:
-        self.manual = self.manual or Manual(self)
-        self.manual.show()
-        self.manual.raise_()
-
-    def _retitle(self) -> None:
+    def _refresh(self) -> None:
         workspace = self.workspace
         name = workspace.path.name if workspace.path else workspace.project.source.name
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – srm-gui")
         self.setWindowModified(workspace.unsaved)
+        self.footer.setVisible(self.page.has_footer)
+        self.data.options_button.setEnabled(self.menus["Import options"].isEnabled())
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
@@ -165,7 +119,7 @@ class Window(QMainWindow):
             return
         preferences = profile.preferences()
         preferences.setValue("geometry", self.saveGeometry())
-        preferences.setValue("layout", self.saveState())
+        preferences.setValue("layout", self.saveState(LAYOUT))
         self.workspace.runner.close()
         self.services.opener.recovery.close()
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from srm_gui.study import result
-from srm_gui.ui import application
+from srm_gui.ui import application, workspace
 from srm_gui.ui.dialogs import asking
 from srm_gui.ui.window import Window
 from tests.samples import mixed
@@ -72,6 +72,7 @@ def prepared(qapp):
 def start(qtbot, prepared, tmp_path, monkeypatch):
     """Starts the program on a clean profile, and fails the test if it leaves a thread behind."""
     monkeypatch.setenv("SRM_GUI_HOME", str(tmp_path / "profile"))
+    monkeypatch.setattr(workspace, "QUICK", 60)  # on a busy machine every analysis would count as slow
     windows, jobs = [], set(threading.enumerate())
 
     def start(file=None):
@@ -108,12 +109,12 @@ def user(start, table_file):
 @pytest.fixture
 def gate(monkeypatch):
     """Holds every fit at its start, as a long one would be, until the gate is set."""
-    opened, fit = threading.Event(), result.fit
+    opened, fit = threading.Event(), result.fit_all
 
-    def held(source, settings, progress):
+    def held(source, settings, progress, publish):
         while not opened.wait(0.01):
             progress("Held", 0.5)
-        return fit(source, settings, progress)
+        return fit(source, settings, progress, publish)
 
-    monkeypatch.setattr(result, "fit", held)
+    monkeypatch.setattr(result, "fit_all", held)
     return opened

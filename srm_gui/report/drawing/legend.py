@@ -20,20 +20,22 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
     def __init__(self, size: int = 14) -> None:
         super().__init__()
         self.title, self.theme, self.title_font = "", LIGHT, font(size, bold=True)
+        self.legend_width = 0.0
         self.entries: list[tuple[Series, str, QPointF]] = []
 
     def show_heading(self, title: str, series: Sequence[Series], theme: Theme, width: float) -> None:
         self.title, self.theme, self.entries = title, theme, []
-        metrics, top = QFontMetricsF(font()), (self.title_font.pixelSize() + 9.0) * bool(title)
-        x = 0.0
+        metrics, top = QFontMetricsF(font()), self.title_font.pixelSize() + 9.0 if title else 0.0
+        x = self.legend_width = 0.0
         for own in series[:MOST]:
-            name = metrics.elidedText(own.name, Qt.TextElideMode.ElideRight, 250)
+            name = metrics.elidedText(own.name, Qt.TextElideMode.ElideMiddle, 250)
             length = SWATCH + metrics.horizontalAdvance(name.replace("_", "")) + 14
             if x and x + length - 14 > width:
                 x, top = 0.0, top + LINE
             self.entries.append((own, name, QPointF(x, top + LINE / 2)))
             x += length
-        self.setFixedHeight(top + (LINE + 4) * bool(self.entries))
+            self.legend_width = max(self.legend_width, x - 28)
+        self.setFixedHeight(top + LINE + 4 if self.entries else top)
         self.update()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
@@ -51,7 +53,7 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
     def _swatch(self, painter: QPainter, series: Series) -> None:
         colour = self.theme.colour(series.ink)
         painter.setPen(marks.pen(series, self.theme, 1.8 if series.kind == "line" else 1.2))
-        if series.kind == "line":
+        if series.kind in ("line", "contours"):
             painter.drawLine(QPointF(0, 0), QPointF(SWATCH - 5, 0))
         elif series.kind in ("marker", "whiskers"):
             painter.drawLine(QPointF(15, -6), QPointF(15, 6))

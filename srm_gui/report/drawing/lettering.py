@@ -21,5 +21,5 @@ def write(painter: QPainter, at: QPointF, text: str, face: QFont, colour: QColor
     for part, low in pieces(text):
         own = font(round(0.75 * face.pixelSize()), bold=face.bold()) if low else face
         painter.setFont(own)
-        painter.drawText(at + QPointF(0, 2.5 * low), part)
+        painter.drawText(at + QPointF(0, 2.5 if low else 0), part)
         at = at + QPointF(QFontMetricsF(own).horizontalAdvance(part), 0)

@@ -6,16 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from srm_gui.arrays import Floats
-from srm_gui.learning.linear.basis import LinearPath
-from srm_gui.report.content import Axis, Figure, Panel, Series, percent, style_of
-from srm_gui.study.analysis.conclusions import RULES
+from srm_gui.learning.walk import FAILED
+from srm_gui.report.content import Axis, Figure, Panel, Series
+from srm_gui.report.numbers import number, percent, share
+from srm_gui.report.phrases import run_name
+from srm_gui.report.units import error_scale
 from srm_gui.study.result import Result
+from srm_gui.wording import capitalised
 
+MANY = 45  # positions, beyond which symbols and whiskers would run together
 _NOWHERE = np.empty(0)
 LOOKS = {
     "cv": Series("line", _NOWHERE, name="Cross-validation C_k", ink=0, symbol="o"),
-    "empirical": Series("line", _NOWHERE, name="Empirical risk R_emp", ink="muted", style="dot", symbol="d"),
-    "bound": Series("line", _NOWHERE, name="Vapnik bound V_k", ink=1, style="dash", symbol="s"),
+    "empirical": Series("line", _NOWHERE, name="Empirical R_emp", ink="muted", style="dot", symbol="d"),
+    "bound": Series("line", _NOWHERE, name="Bound V_k", ink=1, style="dash", symbol="s"),
     "true": Series("line", _NOWHERE, name="True risk R", ink=2, style="dashdot", symbol="t1"),
 }
 
@@ -28,10 +32,7 @@ class RiskView:
     densities: bool = False
     intervals: bool = False
     log: bool = False
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    in_units: bool = False  # errors in the target's own units, in place of their squares
 
 
 def knob_axis(result: Result) -> Axis:
@@ -42,7 +43,19 @@ def knob_axis(result: Result) -> Axis:
 
 
 def risk_label(result: Result) -> str:
-    return "Share misclassified" if result.fit.models.target.levels else "Mean squared error"
+    weighted = result.fit.weights is not None
+    return f"Weighted {result.fit.loss.label.lower()}" if weighted else result.fit.loss.label
+
+
+def error_axis(result: Result) -> Axis:
+    scale = error_scale(result.fit)
+    label = f"{scale.label}, {scale.unit}" if scale.unit else scale.label
+    return Axis(label, form="percent" if scale.in_percent else "number")
+
+
+def has_units(result: Result) -> bool:
+    """Whether its risks read differently as errors."""
+    return result.fit.loss.name == "squared"
 
 
 def focus(curves: Sequence[Floats], *, log: bool = False) -> tuple[float, float]:
@@ -65,80 +78,103 @@ def _reach(curve: Floats) -> float:
     return float(min(by_shape, max(3 * least, 1.5 * usual))) if usual > 0 else np.inf
 
 
-def curve_series(
-    look: Series, values: Floats, best: int | None, top: float, x: Floats | None = None
-) -> list[Series]:
-    """A curve, a ring at its minimum, and an arrow wherever it is off the scale."""
-    x = np.arange(1.0, len(values) + 1) if x is None else x
-    series = [replace(look, x=x, y=values, size=6 if len(x) <= 45 else 3)]
+def curve_series(look: Series, values: Floats, best: int | None, top: float) -> list[Series]:
+    """A curve, a ring at its minimum, and an arrow wherever it leaves the scale."""
+    x, few = np.arange(1.0, len(values) + 1), len(values) <= MANY
+    series = [replace(look, x=x, y=values, symbol=look.symbol if few else None)]
     if best:
-        series.append(
-            Series("points", x[best - 1 : best], values[best - 1 : best], "", look.ink, size=16, hollow=True)
-        )
-    if (off := values > top).any():
-        texts = ["↑"] * int(off.sum())
-        series.append(Series("labels", x[off], np.full(off.sum(), top), ink=look.ink, texts=texts))
+        at = slice(best - 1, best)
+        series.append(Series("points", x[at], values[at], ink=look.ink, size=15, hollow=True))
+    off = values > top
+    if len(values) > MANY / 2:  # one arrow for each stretch
+        off &= ~(np.append(True, off[:-1]) & np.append(off[1:], True))
+    if off.any():
+        series.append(Series("labels", x[off], np.full(off.sum(), top), ink=look.ink, texts=["↑"] * off.sum()))
     return series
 
 
 def risks(result: Result, view: RiskView | None = None) -> Figure:
     view, fit, one = view or RiskView(), result.fit, result.conclusions.one
+    view = replace(view, in_units=view.in_units and has_units(result))
     every = {
-        "empirical": fit.empirical_risk,
-        "bound": result.conclusions.curves["srm"],
-        "true": fit.true_risk,
         "cv": one.cv_risk if one else None,
+        "empirical": fit.empirical_risk,
+        "true": fit.true_risk,
+        "bound": result.conclusions.curves["srm"],
     }
-    known = {name: values for name, values in every.items() if values is not None}
+    known = {name: _drawn(result, view, values) for name, values in every.items() if values is not None}
     curves = {name: values for name, values in known.items() if name not in view.hidden}
-    groups = [curves]
+    panels = []
     # A bound far above the risks would flatten them, so it gets a strip of its own.
     others = {name: values for name, values in curves.items() if name != "bound"}
     if "bound" in curves and others and not view.log and not (view.densities or view.intervals):
         low, high = focus(list(others.values()))
-        if curves["bound"].min() > high + 0.5 * (high - low):
-            groups = [{"bound": curves["bound"]}, others]
-    panels = [_risk_panel(result, group, view, main=group is groups[-1]) for group in groups]
-    panels.append(_probability_panel(result))
-    title = f"{fit.settings.target}: risk along the structure"
-    readouts = [_readout(result, k, known) for k in result.positions]
-    panels = [replace(panel, series=[*_shading(result, view), *panel.series]) for panel in panels]
-    return Figure("risks", title, panels, shared_x=True, main=len(groups) - 1, readouts=readouts, shape=0.72)
+        if not (curves["bound"] <= high + 0.5 * (high - low)).any():
+            panels, curves = [_bound_strip(result, view, curves["bound"])], others
+    panels += [_risk_panel(result, view, curves), _probability_panel(result, view)]
+    title = f"{run_name(result)}: risk in predicting {fit.settings.target}"
+    readouts = [_readout(result, view, k, known) for k in result.positions]
+    return Figure("risks", title, panels, shared_x=True, main=len(panels) - 2, readouts=readouts, shape=0.66)
 
 
-def _shading(result: Result, view: RiskView) -> list[Series]:
-    centre, delta = result.selected.get(view.centre, view.shown or result.recommended), result.settings.delta
-    span = np.array([centre - delta - 0.5, centre + delta + 0.5])
-    series = [
-        Series("span", span, name=f"Neighbourhood, Δ = {delta}", ink=0),
-        Series("marker", np.array([result.recommended]), name="Recommended", ink=3),
-    ]
-    if view.shown not in (None, result.recommended):
-        series.append(Series("marker", np.array([view.shown]), name="In view", ink="muted", style="dash"))
-    return series
+def _drawn(result: Result, view: RiskView, risks: Floats) -> Floats:
+    """Risks as the axis has them. A failed fit has none."""
+    risks = np.where(risks < FAILED / 2, risks, np.nan)
+    return error_scale(result.fit)(risks) if view.in_units else risks
 
 
-def _risk_panel(result: Result, curves: dict[str, Floats], view: RiskView, *, main: bool) -> Panel:
-    one, extras = result.conclusions.one, []
+def _markers(result: Result, view: RiskView, *, in_legend: bool = False) -> list[Series]:
+    looks = {
+        view.shown or result.used: Series("marker", _NOWHERE, name="In view", ink="muted", style="dot"),
+        result.used: Series("marker", _NOWHERE, name="In use", ink="text", style="dash"),
+        result.recommended: Series("marker", _NOWHERE, name="Recommended", ink=3),
+    }
+    return [replace(look, x=np.array([float(k)]), in_legend=in_legend) for k, look in looks.items()]
+
+
+def _bound_strip(result: Result, view: RiskView, bound: Floats) -> Panel:
+    low, high = focus([bound])
+    curve = curve_series(LOOKS["bound"], bound, result.selected["srm"], high)
+    up = Axis("V_k", (low - 0.25 * (high - low), high + 0.1 * (high - low)))  # with room for the ring
+    return Panel(knob_axis(result), up, [*_markers(result, view), *curve], weight=2)
+
+
+def _risk_panel(result: Result, view: RiskView, curves: dict[str, Floats]) -> Panel:
+    one, series = result.conclusions.one, _markers(result, view, in_legend=True)
     low, high = focus(list(curves.values()), log=view.log)
-    low -= 0 if main else 0.2 * (high - low)  # room for the ring in a low strip
-    x = np.arange(1.0, len(result.positions) + 1)
-    if one and main and (view.densities or view.intervals):
+    x, spreads = np.arange(1.0, len(result.positions) + 1), list[Floats]()
+    if one and "cv" in curves and one.standard_error is not None:
+        spreads.append(one.standard_error)
+        series += _error_bars(result, view, one.cv_risk, one.standard_error)
+    if one and view.intervals:
         band = result.conclusions.holdout_band
-        half = one.interval if band is None else band
-        reach = max(half[result.selected["cv"] - 1], 2.5 * one.sigma[result.selected["cv"] - 1])
-        high = max(high, one.cv_risk.min() + 1.2 * reach)
-        low = low if view.log else min(low, max(one.cv_risk.min() - 1.2 * reach, -0.03 * high))
-        if view.intervals:
-            name = "Interval for R" if band is None else "Hold-out band"
-            extras.append(Series("whiskers", x, one.cv_risk - half, name, 0, y2=one.cv_risk + half))
-        if view.densities:
-            extras.append(_densities(x, one.cv_risk, one.sigma))
+        spreads.append(half := one.interval if band is None else band)
+        bottom, top = (_drawn(result, view, one.cv_risk + side * half) for side in (-1, 1))
+        name = "Interval for R" if band is None else "Hold-out band"
+        series.append(Series("whiskers", x + 0.12, bottom, name, 2, y2=top))
+    if one and view.densities:
+        spreads.append(2.5 * one.sigma)
+        densities = _densities(x, one.cv_risk, one.sigma)
+        series.append(replace(densities, y=_drawn(result, view, densities.y)))
+    if one and spreads:  # all of them are in view at cross-validation's choice
+        index = result.selected["cv"] - 1
+        reach = 1.2 * max(spread[index] for spread in spreads)
+        bottom, top = _drawn(result, view, np.maximum(one.cv_risk[index] + np.array([-reach, reach]), 0))
+        low, high = low if view.log else min(low, bottom), max(high, top)
     minima = {"cv": "cv", "bound": "srm", "true": "true"}
     for name, values in curves.items():
-        extras += curve_series(LOOKS[name], values, result.selected.get(minima.get(name, "")), high)
-    label = risk_label(result) if main else "V_k"
-    return Panel(knob_axis(result), Axis(label, (low, high), view.log), extras, weight=8 if main else 2)
+        series += curve_series(LOOKS[name], values, result.selected.get(minima.get(name, "")), high)
+    up = error_axis(result) if view.in_units else Axis(risk_label(result))
+    return Panel(knob_axis(result), replace(up, limits=(low, high), log=view.log), series, weight=8)
+
+
+def _error_bars(result: Result, view: RiskView, cv_risk: Floats, error: Floats) -> list[Series]:
+    """One standard error about C_k, and the level that the rule of one standard error goes by."""
+    x, best = np.arange(1.0, len(cv_risk) + 1), result.selected["cv"]
+    bottom, top = (_drawn(result, view, cv_risk + side * error) for side in (-1, 1))
+    bars = Series("whiskers" if len(x) <= MANY else "band", x, bottom, "± 1 s.e.", 0, y2=top, in_legend=False)
+    level = Series("line", np.array([0.0, best]), top[[best - 1, best - 1]], ink=0, size=1)
+    return [bars, level]
 
 
 def _densities(x: Floats, means: Floats, deviations: Floats) -> Series:
@@ -149,24 +185,40 @@ def _densities(x: Floats, means: Floats, deviations: Floats) -> Series:
     return Series("shape", (x[:, None] + heights).ravel(), along.ravel(), "Density of R", 0)
 
 
-def _probability_panel(result: Result) -> Panel:
-    x = np.arange(1.0, len(result.positions) + 1)
+def _probability_panel(result: Result, view: RiskView) -> Panel:
+    count, delta = len(result.positions), result.settings.delta
+    x = np.arange(1.0, count + 1)
+    centre = result.selected.get(view.centre, view.shown or result.used)
+    span = np.array([centre - delta - 0.5, centre + delta + 0.5])
     methods = {"calibrated": ("Calibrated", 3), "theorem": ("Theorem 1", 4)}
     if result.conclusions.one is None:
         methods = {"scenario_2": ("Scenario II", 1)}
-    series = [
-        Series("bars", x + 0.38 * (at - (len(methods) - 1) / 2), chances, name, ink, size=0.36, hollow=bool(at))
-        for at, (method, (name, ink)) in enumerate(methods.items())
-        if (chances := result.p_best[method]) is not None
-    ]
-    top = max([1e-3] + [own.y.max() for own in series]) if series else 1
+    width, bars = min(0.36, count / 26), list[Series]()
+    for at, (method, (name, ink)) in enumerate(methods.items()):
+        if (chances := result.p_best[method]) is None:
+            continue
+        if count > MANY:  # pairs of bars would be a blur
+            bars.append(
+                Series("line", x, chances, name, ink) if at else Series("bars", x, chances, name, ink, size=0.8)
+            )
+        else:
+            beside = 1.06 * width * (at - (len(methods) - 1) / 2)
+            bars.append(Series("bars", x + beside, chances, name, ink, size=width, hollow=at > 0))
+    top = max([1e-3] + [own.y.max() for own in bars]) if bars else 1
     label = "P(best)" if result.conclusions.one else "P(CV's choice)"
+    series = [Series("span", span, name=f"Neighbourhood, Δ = {delta}", ink=0), *_markers(result, view), *bars]
     return Panel(knob_axis(result), Axis(label, (0, 1.12 * top), form="percent"), series, weight=3)
 
 
-def _readout(result: Result, k: int, curves: dict[str, Floats]) -> str:
-    lines = [f"k = {k}: {result.phrase(k)}"]
-    lines += [f"{LOOKS[name].name} = {curves[name][k - 1]:.5g}" for name in LOOKS if name in curves]
+def _readout(result: Result, view: RiskView, k: int, curves: dict[str, Floats]) -> str:
+    lines, one = [f"{capitalised(result.phrase(k))}  (k = {k})"], result.conclusions.one
+    if result.fit.cv_risk[k - 1] >= FAILED / 2:
+        return f"{lines[0]}\nThe fit failed."
+    write = share if view.in_units and error_scale(result.fit).in_percent else number
+    for name, values in curves.items():
+        lines.append(f"{LOOKS[name].name} = {write(values[k - 1])}")
+        if name == "cv" and one and one.standard_error is not None and not view.in_units:
+            lines[-1] += f" ± {number(one.standard_error[k - 1], 2)}"
     for method, name in (("calibrated", "P(best), calibrated"), ("theorem", "P(best), Theorem 1")):
         if (chances := result.p_best[method]) is not None:
             lines.append(f"{name} = {percent(chances[k - 1])}")
@@ -174,59 +226,18 @@ def _readout(result: Result, k: int, curves: dict[str, Floats]) -> str:
 
 
 def rules(result: Result) -> Figure:
-    """What each of the other rules minimises."""
-    panels, axis = [], knob_axis(result)
-    for ink, (rule, curve) in enumerate(result.conclusions.curves.items()):
-        shift = curve.min() if rule in ("aicc", "bic") and np.isfinite(curve.min()) else 0
-        limits = focus([curve - shift])
-        series = curve_series(
-            Series("line", _NOWHERE, ink=ink, symbol="o"), curve - shift, result.selected[rule], limits[1]
-        )
-        series[0] = replace(series[0], name=RULES[rule], size=4)
-        panels.append(Panel(axis, Axis("Above its minimum" if shift else "Bound", limits), series, RULES[rule]))
-    if (chances := result.p_best["scenario_2"]) is not None:
-        bars = Series("bars", np.arange(1.0, len(chances) + 1), chances, "Scenario II", 3, size=0.7)
-        share = Axis("Probability", (0, 1.1 * chances.max()), form="percent")
-        panels.append(Panel(axis, share, [bars], "Scenario II: CV's minimum"))
-    return Figure("rules", "The other rules", panels, columns=2, shape=0.9)
+    from srm_gui.report.plots import structure
+
+    return structure.rules(result)
 
 
 def coefficient_path(result: Result) -> Figure | None:
-    path, norm = result.fit.models.path, result.conclusions.norm
-    if not isinstance(path, LinearPath) or (weights := path.standardised) is None or norm is None:
-        return None
-    x, weights = np.arange(1.0, len(norm) + 1), weights[:, :, -1]
-    settings = result.fit.settings
-    names = (
-        [f"term {at + 1}" for at in range(len(weights))] if settings.basis else result.fit.models.encoding.names
-    )
-    order = np.argsort(-np.abs(weights[:, result.recommended - 1 :]).max(axis=1), kind="stable")[:200]
-    rest = np.column_stack([weights[order[8:]], np.full(len(order[8:]), np.nan)])
-    lines = [Series("line", np.tile(np.append(x, np.nan), len(rest)), rest.ravel(), "Others", "grid")] * bool(
-        len(rest)
-    )
-    lines += [Series("line", x, weights[at], names[at], ink, style_of(ink)) for ink, at in enumerate(order[:8])]
-    marker = Series("marker", np.array([result.recommended]), name="Recommended", ink="muted", style="dash")
-    axis = knob_axis(result)
-    panels = [
-        Panel(axis, Axis("Standardised coefficient"), [marker, *lines], weight=7),
-        Panel(axis, Axis("Norm γ"), [marker, Series("line", x, norm, "Norm γ", symbol="o", size=4)]),
-    ]
-    readouts = [f"{result.phrase(k)}\nnorm γ = {norm[k - 1]:.4g}" for k in result.positions]
-    return Figure("path", "Coefficient path", panels, shared_x=True, readouts=readouts)
+    from srm_gui.report.plots import structure
+
+    return structure.coefficient_path(result)
 
 
 def overlay(runs: Sequence[Result], names: Sequence[str]) -> Figure:
-    """Several runs' cross-validation, against the one measure of complexity that all families have."""
-    curves = [run.fit.fold_risks.mean(axis=0) for run in runs]
-    best = [curve.min() for curve in curves]
-    low, high = focus(curves)
-    high = min(high, max(1.25 * max(best), low + 2.5 * (max(best) - low)))
-    series = []
-    for ink, (run, name, curve) in enumerate(zip(runs, names, curves, strict=True)):
-        look = Series("line", _NOWHERE, name=name, ink=ink, style=style_of(ink))
-        series += curve_series(look, curve, run.recommended, np.inf, run.conclusions.dimension)
-    panel = Panel(
-        Axis("Dimension h", log=True), Axis(risk_label(runs[0]), (min(best) - 0.06 * (high - low), high)), series
-    )
-    return Figure("comparison", "Cross-validation of the kept runs", [panel])
+    from srm_gui.report.plots import families
+
+    return families.kept_runs(runs, names)

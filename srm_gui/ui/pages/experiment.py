@@ -21,11 +21,11 @@ from srm_gui.ui.pages.page import Page
 from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.widgets.basics import Chooser, Label, Message, button, column, row, tip
 from srm_gui.ui.widgets.form import Form
-from srm_gui.ui.widgets.grid import SheetGrid
+from srm_gui.ui.widgets.sheets import SheetGrid
 
 SUBJECTS = {
     "current": "The current settings",
-    "kept": "Each run kept under Compare",
+    "kept": "Each kept run",
     **{str(n): f"Paper's row {n}: I = {r.rows}, n = {r.folds}, K = {len(r.sizes)}" for n, r in PAPER_ROWS.items()},
     "paper": "All eight rows of the paper",
 }
@@ -53,18 +53,17 @@ class Order(Checked):
     seed: int = option(0, "System seed", SEED, "Draws the system, the basis and the samples.")
 
     def experiments(self, project: Project) -> Sequence[Experiment]:
+        repeat = partial(Experiment.of, repetitions=self.repetitions, rows=self.rows)
         if self.subject == "current":
-            return [Experiment.of(project.source, project.settings, self.repetitions, self.rows)]
+            return [repeat(project.source, project.settings, earlier=project.result)]
         if self.subject == "kept":
-            return [
-                Experiment.of(run.fit.source, run.settings, self.repetitions, self.rows) for run in project.runs
-            ]
+            return [repeat(run.fit.source, run.settings, earlier=run) for run in project.runs]
         rows = PAPER_ROWS if self.subject == "paper" else [int(self.subject)]
         return [Experiment.of_paper(number, self.repetitions, self.seed) for number in rows]
 
 
 class ExperimentPage(Page):
-    title = "Experiment"
+    title, keys, has_footer = "Experiment", "Ctrl+8", False
 
     def build(self) -> None:
         save, self.order = self.services.exporter.sheet, Order()
@@ -141,7 +140,7 @@ class ExperimentPage(Page):
         if all(form.commit() for form in self.forms):
             project = self.workspace.project
             if self.order.subject == "kept" and not project.runs:
-                self.message.problem("No runs are kept. Keep each analysis that you want under Compare.")
+                self.message.problem("No runs are kept. Keep each analysis that you want under Families.")
                 return
             self.message.say("")
             tasks.run_experiments(self.workspace, partial(self.order.experiments, project), self.message.problem)

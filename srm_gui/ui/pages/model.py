@@ -1,79 +1,67 @@
-"""The model at one position, and its residuals."""
+"""The model in view: its shape and its formula."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QApplication, QSplitter
 
-from srm_gui.report import sheets
-from srm_gui.report.content import Figure, Sheet
-from srm_gui.report.plots import model, risks
+from srm_gui.report import model_sheets
+from srm_gui.report.content import Sheet
+from srm_gui.report.plots import model, structure
+from srm_gui.report.spreadsheet_formula import spreadsheet_formula
 from srm_gui.study.result import Result
-from srm_gui.ui.dialogs import predictions
-from srm_gui.ui.pages.page import NO_RESULT, Page, PositionChooser
+from srm_gui.ui.latest import Latest
+from srm_gui.ui.pages.page import NO_RESULT, Page
 from srm_gui.ui.pages.plot import Plot
-from srm_gui.ui.runner import Job
 from srm_gui.ui.widgets.basics import Chooser, Label, button, column, row
-from srm_gui.ui.widgets.grid import SheetGrid
+from srm_gui.ui.widgets.sheets import SheetGrid
 
-EFFECTS_AT_ONCE = 6
+VIEWS = {"model": "The model and its data", "path": "Coefficient path"}
+COPY = "A formula with every digit, for row 2 of a sheet whose columns stand as in this table."
 
 
-def views(result: Result, k: int) -> dict[str, Callable[[], Figure | None]]:
-    found: dict[str, Callable[[], Figure | None]] = {"Shape": partial(model.model, result, k)}
-    count = len(result.fit.models.encoding.inputs)
-    for first in range(0, count, EFFECTS_AT_ONCE):
-        which = f" {first + 1} to {min(first + EFFECTS_AT_ONCE, count)}" * (count > EFFECTS_AT_ONCE)
-        found[f"Effects of inputs{which}"] = partial(model.effects, result, k, first, EFFECTS_AT_ONCE)
-    if result.conclusions.norm is not None:
-        found["Coefficient path"] = partial(risks.coefficient_path, result)
-    return found
+def _formula(result: Result, k: int) -> tuple[Sheet, str | None]:
+    return model_sheets.coefficients(result, k), spreadsheet_formula(result, k)
 
 
 class ModelPage(Page):
-    title = "Model"
+    title, keys = "Model", "Ctrl+2"
 
     def build(self) -> None:
-        self.plot, self.position = Plot(self.services, "The model"), PositionChooser(self.services)
-        self.view = Chooser("What to plot", self.update_page)
+        self.plot, self.view = Plot(self.services, "The model"), Chooser("What to plot", self.update_page, VIEWS)
         self.formula, self.note = SheetGrid("Formula", self.services.exporter.sheet), Label(muted=True)
-        self._formula_of: object = None
-        predict = button(
-            "Predict…", partial(predictions.predict, self, self.services), "Apply this model to a new table."
+        self.copy_button = button("Copy for a spreadsheet", self.copy_formula, COPY)
+        self.for_spreadsheet: str | None = None
+        self.latest = Latest(self.workspace.runner, self._show_formula, self.note.say)
+        self.halves = QSplitter(Qt.Orientation.Vertical)
+        self.halves.addWidget(self.plot)
+        self.halves.addWidget(self.formula)
+        self.halves.setSizes([720, 230])
+        self.views = row(self.view, None)
+        column(
+            self.views, self.halves, row(self.note, self.copy_button, stretch=0), into=self, margin=6, stretch=1
         )
-        halves = QSplitter(Qt.Orientation.Vertical)
-        halves.addWidget(self.plot)
-        halves.addWidget(column(self.note, self.formula, stretch=1))
-        halves.setSizes([700, 270])
-        column(row(self.position, self.view, predict), halves, into=self, margin=6, stretch=1)
 
     def refresh(self) -> None:
         result, k = self.workspace.result, self.workspace.shown
-        self.position.refresh()
-        known = views(result, k) if result else {}
-        self.view.offer({name: name for name in known})
-        self.plot.present((result and result.fit, k, self.view.value), known.get(self.view.value), NO_RESULT)
-        if result and self._formula_of != (result.fit, k):
-            self._formula_of = result.fit, k
-            job = Job(lambda _: sheets.coefficients(result, k), self._show_formula, self.note.say, quiet=True)
-            self.workspace.runner.start(self, job)
+        if result is None:
+            self.plot.present(None, None, NO_RESULT)
+            return
+        self.views.setVisible(has_path := result.conclusions.norm is not None)
+        if has_path and self.view.value == "path":
+            self.plot.present(result, partial(structure.coefficient_path, result))
+        else:
+            self.plot.present((result.fit, k, result.settings.threshold), partial(model.model, result, k))
+        self.latest.ask((result.fit, k), partial(_formula, result, k))
 
-    def _show_formula(self, sheet: Sheet) -> None:
+    def _show_formula(self, found: tuple[Sheet, str | None]) -> None:
+        sheet, self.for_spreadsheet = found
         self.formula.show_sheet(sheet)
+        self.formula.setVisible(bool(sheet.rows))
         self.note.say(sheet.note)
+        self.copy_button.setVisible(self.for_spreadsheet is not None)
 
-
-class ResidualsPage(Page):
-    title = "Residuals"
-
-    def build(self) -> None:
-        self.plot, self.position = Plot(self.services, "Residuals"), PositionChooser(self.services)
-        column(self.position, self.plot, into=self, margin=6, stretch=1)
-
-    def refresh(self) -> None:
-        result, k = self.workspace.result, self.workspace.shown
-        self.position.refresh()
-        self.plot.present(
-            (result and result.fit, k), partial(model.residuals, result, k) if result else None, NO_RESULT
-        )
+    def copy_formula(self) -> None:
+        if self.for_spreadsheet:
+            QApplication.clipboard().setText(self.for_spreadsheet)
+            self.workspace.announced.emit("Copied the formula. Paste it into row 2, beside the table's columns.")

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QWidget
 
 from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.services import Services
-from srm_gui.ui.widgets.basics import Chooser
 
 NO_RESULT = "There is no result yet."
 
@@ -16,6 +15,8 @@ class Page(QWidget):
 
     finished = Signal()  # it has handed over to the analysis, which the user will want to see
     title: str
+    keys: str  # that turn to it
+    has_footer = True  # whether it is about the model in view, or about rows
     plot: Plot  # the one that Export and Copy act on
 
     def __init__(self, services: Services) -> None:
@@ -23,6 +24,10 @@ class Page(QWidget):
         self.services, self.workspace = services, services.workspace
         self.built = False
         self.workspace.changed.connect(self.update_page)
+
+    def label(self) -> str:
+        """What its tab says. Empty where the data do not call for the page."""
+        return self.title
 
     def build(self) -> None:
         raise NotImplementedError
@@ -39,18 +44,3 @@ class Page(QWidget):
             self.build()
             self.built = True
         self.refresh()
-
-
-class PositionChooser(Chooser):
-    def __init__(self, services: Services) -> None:
-        super().__init__("Position in view", services.workspace.show_position)
-        self.workspace = services.workspace
-        self.setToolTip("The position whose model is shown. A click on the risk plot or its table chooses it too.")
-
-    def refresh(self) -> None:
-        result = self.workspace.result
-        marks = {result.recommended: "  (recommended)"} if result else {}
-        self.offer(
-            {k: f"k = {k}: {result.phrase(k)}{marks.get(k, '')}" for k in result.positions} if result else {}
-        )
-        self.select(self.workspace.shown)

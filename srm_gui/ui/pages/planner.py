@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from srm_gui.report import document, trials
+from srm_gui.report import catalogue, trials
 from srm_gui.report.plots import bench
 from srm_gui.study.experiments.plan import Plan
 from srm_gui.ui import tasks
@@ -12,7 +12,7 @@ from srm_gui.ui.pages.page import NO_RESULT, Page
 from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.widgets.basics import Chooser, Label, Message, button, column, row
 from srm_gui.ui.widgets.form import Form
-from srm_gui.ui.widgets.grid import SheetGrid
+from srm_gui.ui.widgets.sheets import SheetGrid
 
 VIEWS = {
     "planner": "How many rows and folds the theorems need",
@@ -20,7 +20,7 @@ VIEWS = {
     "holdout": "What share to hold out",
 }
 NO_CURVE = "The learning curve repeats the current analysis on samples of six sizes."
-STALE = " It is of an earlier analysis: press Compute for the current one."
+STALE = "The curve that you computed was of an earlier analysis. Press Compute for this one."
 HOLDOUT = (
     "Hold-out validation chooses nearly as well as SRM, the more so the more rows it holds out; "
     "but those rows are lost to the fit. Both bounds are for the worst case."
@@ -28,7 +28,7 @@ HOLDOUT = (
 
 
 class PlannerPage(Page):
-    title = "Planner"
+    title, keys, has_footer = "Planner", "Ctrl+9", False
 
     def build(self) -> None:
         self.view, self.plot = (
@@ -47,7 +47,7 @@ class PlannerPage(Page):
         column(*parts, into=self, margin=6, stretch=4)
 
     def _replan(self, **changes: Any) -> None:
-        self.workspace.edit(plan=replace(document.plan_of(self.workspace.project), **changes))
+        self.workspace.edit(plan=replace(catalogue.plan_of(self.workspace.project), **changes))
 
     def draw_curve(self) -> None:
         self.view.select("learning")
@@ -57,7 +57,7 @@ class PlannerPage(Page):
 
     def refresh(self) -> None:
         project, view = self.workspace.project, self.view.value
-        plan, curve, result = document.plan_of(project), project.curve, project.result
+        plan, curve, result = catalogue.plan_of(project), project.current_curve, project.result
         self.form.setVisible(view == "planner")
         self.compute.setVisible(view == "learning")
         self.grid.setVisible(view == "learning" and curve is not None)
@@ -71,8 +71,7 @@ class PlannerPage(Page):
                 result, partial(bench.holdout_share, result) if result else None, NO_RESULT, quick=True
             )
         else:
-            stale = curve and result and not curve.is_of(result)
-            self.advice.say(trials.curve_conditions(curve) + STALE * bool(stale) if curve else "")
+            self.advice.say(trials.curve_conditions(curve) if curve else STALE if project.curve else "")
             self.plot.present(
                 ("curve", curve), partial(bench.learning, curve) if curve else None, NO_CURVE, quick=True
             )

@@ -2,30 +2,39 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from srm_gui.report.content import Axis, Figure
+from srm_gui.report.content import Figure
 from srm_gui.report.drawing.canvas import Canvas
-from srm_gui.ui import appearance
-from srm_gui.ui.runner import Job
+from srm_gui.ui import appearance, rows
+from srm_gui.ui.latest import Latest
 from srm_gui.ui.services import Services
 from srm_gui.ui.widgets.basics import tip
 
-UNSET = object()
-
 
 class Plot(Canvas):
-    def __init__(self, services: Services, name: str) -> None:
+    def __init__(self, services: Services, name: str, *, scrolls: bool = False) -> None:
+        """One that `scrolls` with its page leaves the wheel to the page."""
         self.original: Figure | None = None  # without the user's captions
         self.remark = ""
         super().__init__()
         self.services, self.workspace = services, services.workspace
-        self._basis: object = UNSET
+        self._empty = ""
+        self._latest = Latest(
+            self.workspace.runner,
+            self.show_made,
+            partial(self.show_made, None),
+            partial(self.show_made, None, "Drawing…"),
+        )
         self._drawn: object = None
+        self._marked: frozenset[int] = frozenset()
+        self._pressed, self.scrolls = QPointF(), scrolls
+        self.pick: Callable[[int], None] = self.workspace.show_position  # what a click on a readout does
         self.setAccessibleName(name)
         self.setAcceptDrops(False)
         self.setMinimumSize(260, 150)
@@ -43,28 +52,16 @@ class Plot(Canvas):
         self, basis: object, make: Callable[[], Figure | None] | None, empty: str = "", *, quick: bool = False
     ) -> None:
         """Show what `make` gives, unless it is already shown: `basis` is all that it depends on."""
+        self._empty = empty
+        self._latest.ask(basis, make, quick=quick)
+        self.redraw()
 
-        def done(figure: Figure | None, remark: str = empty) -> None:
-            self.original, self.remark = figure, remark
-            self._draw()
+    def show_made(self, figure: Figure | None, remark: str = "") -> None:
+        """`remark` stands in for a figure that there is not."""
+        self.original, self.remark = figure, remark or self._empty
+        self.redraw()
 
-        if basis == self._basis:
-            self._draw()
-            return
-        self._basis = basis
-        self.workspace.runner.cancel(self)
-        if make is None or quick:
-            done(make() if make else None)
-            return
-
-        def late() -> None:
-            if not job.finished and not job.cancelled:
-                done(None, "Drawing…")
-
-        job = Job(lambda _: make(), done, lambda cause: done(None, cause), quiet=True, watch=late)
-        self.workspace.runner.start(self, job)
-
-    def _draw(self) -> None:
+    def redraw(self) -> None:
         figure, theme = self.original, replace(appearance.current(), density=self.devicePixelRatioF())
         caption = self.workspace.project.captions.get(figure.signature) if figure else None
         if self._drawn != (id(figure), caption, theme, self.remark):
@@ -72,21 +69,17 @@ class Plot(Canvas):
             self.show_figure(figure and figure.captioned(caption), theme)
             self.setAccessibleDescription(figure.title if figure else self.remark)
             self.viewport().update()
+            self._marked = frozenset()
+        if self._marked != self.workspace.selected_rows:
+            self._marked = self.workspace.selected_rows
+            for frame in self.shown:
+                frame.mark_rows(self._marked)
 
     def as_seen(self) -> Figure | None:
         """With the user's zoom."""
-
-        def zoomed(axis: Axis, ends: list[float]) -> Axis:
-            low, high = (10 ** min(end, 300) if axis.log else end for end in ends)
-            return replace(axis, limits=(low, high))
-
         if self.original is None:
             return None
-        ranges = (frame.view.viewRange() for frame in self.shown)
-        panels = [
-            replace(p, x=zoomed(p.x, x), y=zoomed(p.y, y))
-            for p, (x, y) in zip(self.original.panels, ranges, strict=True)
-        ]
+        panels = [frame.zoomed(panel) for frame, panel in zip(self.shown, self.original.panels, strict=True)]
         return replace(self.original, panels=panels)
 
     def copy(self) -> None:
@@ -107,10 +100,17 @@ class Plot(Canvas):
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(QRectF(self.rect().adjusted(40, 0, -40, 0)), flags, self.remark)
 
+    def readout(self, point: QPointF) -> str:
+        """About the row or the position under the mouse."""
+        result = self.workspace.result
+        if result and (row := self.row_at(point)) is not None:
+            return rows.describe(result, row)
+        at = self.readout_at(point)
+        return self.figure.readouts[at - 1] if at and self.figure else ""
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        k = None if event.buttons() else self.position_at(event.position())
-        text = tip(self.figure.readouts[k - 1]) if k and self.figure else ""
+        text = "" if event.buttons() else tip(self.readout(event.position()))
         QToolTip.showText(
             event.globalPosition().toPoint(), text.replace("<qt>", '<qt style="white-space:pre">'), self
         )
@@ -121,9 +121,22 @@ class Plot(Canvas):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        still = (event.position() - getattr(self, "_pressed", event.position())).manhattanLength() < 5
-        if event.button() == Qt.MouseButton.LeftButton and still and (k := self.position_at(event.position())):
-            self.workspace.show_position(k)
+        point, workspace = event.position(), self.workspace
+        if event.button() != Qt.MouseButton.LeftButton or (point - self._pressed).manhattanLength() >= 5:
+            return
+        adding = event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+        if (row := self.row_at(point)) is not None:
+            workspace.select_rows(workspace.selected_rows ^ {row} if adding else frozenset({row}))
+        elif at := self.readout_at(point):
+            self.pick(at)
+        elif not adding:
+            workspace.select_rows(frozenset())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.scrolls and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            event.ignore()
+        else:
+            super().wheelEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.reset()
@@ -143,4 +156,4 @@ class Plot(Canvas):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and self.figure:
-            self._draw()
+            self.redraw()

@@ -1,64 +1,84 @@
-"""The risk curves."""
+"""The risk curves, and the tables behind them."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
 
-from srm_gui.report.plots import risks
+from srm_gui.report import sheets
+from srm_gui.report.plots import risks, structure
 from srm_gui.ui.pages.page import NO_RESULT, Page
 from srm_gui.ui.pages.plot import Plot
-from srm_gui.ui.widgets.basics import Chooser, column, named, outlined, row
+from srm_gui.ui.widgets.basics import Chooser, Label, column, named, row, tip
+from srm_gui.ui.widgets.sheets import SheetGrid
 
+VIEWS = {
+    "risks": "Risk curves",
+    "rules": "The other rules",
+    "positions": "Table of positions",
+    "constants": "Bounds and deviations",
+}
+TABLES = {"positions": sheets.positions, "constants": sheets.constants}
 TOGGLES = {
-    "densities": (
-        "Densities",
-        "Lay the densities (25) of the true risks over the curve, as in the paper's Figure 2.",
-    ),
-    "intervals": ("Intervals", "Show the intervals (53) for the true risks; for hold-out, its band over all k."),
+    "in_units": ("As errors", "Show errors in the target's own units, in place of their squares."),
     "log": ("Log scale", "Put the risks on a logarithmic axis."),
+}
+CURVES = {"cv": "Cross-validation", "empirical": "Empirical risk", "bound": "Vapnik's bound", "true": "True risk"}
+OVERLAYS = {
+    "densities": ("Densities of the true risks", "The densities (25), as in the paper's Figure 2."),
+    "intervals": ("Intervals for the true risks", "The intervals (53); for hold-out, its band over all k."),
 }
 
 
 class RisksPage(Page):
-    title = "Risks"
+    title, keys = "Risks", "Ctrl+1"
 
     def build(self) -> None:
-        self.plot = Plot(self.services, "Risk curves")
-        self.view = Chooser("What to plot", self.update_page, {"risks": "Risks", "rules": "The other rules"})
-        self.toggles = {
-            name: named(outlined(QCheckBox(label)), label, text) for name, (label, text) in TOGGLES.items()
-        }
-        self.curves_button, menu = QPushButton("Curves"), QMenu(self)
+        self.plot, self.view = Plot(self.services, "Risk curves"), Chooser("What to show", self.update_page, VIEWS)
+        self.grid, self.note = SheetGrid("Positions", self.services.exporter.sheet), Label(muted=True)
+        self.grid.row_chosen.connect(lambda index: self.workspace.show_position(index + 1))
+        self._tabulated: object = None
+        self.toggles = {name: named(QCheckBox(label), label, help) for name, (label, help) in TOGGLES.items()}
+        self.curves_button, menu = QPushButton("Show"), QMenu(self, toolTipsVisible=True)
         self.curves_button.setMenu(menu)
-        self.curves = {name: menu.addAction(look.name.rsplit(" ", 1)[0]) for name, look in risks.LOOKS.items()}
-        for action in self.curves.values():
+        self.curves = {name: menu.addAction(label) for name, label in CURVES.items()}
+        menu.addSeparator()
+        self.overlays = {name: menu.addAction(label) for name, (label, _) in OVERLAYS.items()}
+        for name, action in (self.curves | self.overlays).items():
             action.setCheckable(True)
-            action.setChecked(True)
-            action.toggled.connect(self.update_page)
-        for box in self.toggles.values():
-            box.toggled.connect(self.update_page)
-        column(
-            row(self.view, self.curves_button, *self.toggles.values(), None),
-            self.plot,
-            into=self,
-            margin=6,
-            stretch=1,
-        )
+            action.setChecked(name in CURVES)
+            action.setToolTip(tip(OVERLAYS[name][1]) if name in OVERLAYS else "")
+        for control in (*self.curves.values(), *self.overlays.values(), *self.toggles.values()):
+            control.toggled.connect(self.update_page)
+        self.controls = row(*self.toggles.values(), self.curves_button, spacing=10)
+        self.body = column(self.plot, self.grid, self.note)
+        column(row(self.view, None, self.controls), self.body, into=self, margin=6, stretch=1)
+
+    def show_view(self, name: str) -> None:
+        self.view.select(name)
+        self.refresh()
 
     def refresh(self) -> None:
-        result, rules = self.workspace.result, self.view.value == "rules"
-        for control in (self.curves_button, *self.toggles.values()):
-            control.setEnabled(not rules)
-        for name in ("densities", "intervals"):
-            self.toggles[name].setEnabled(not rules and bool(result and result.conclusions.one))
-        self.curves["true"].setEnabled(bool(result and result.fit.true_risk is not None))
-        hidden = frozenset(name for name, action in self.curves.items() if not action.isChecked())
+        result, name = self.workspace.result, self.view.value
+        tabulate = TABLES.get(name) if result else None
+        self.controls.setVisible(name == "risks")
+        self.plot.setVisible(tabulate is None)
+        self.grid.setVisible(tabulate is not None)
+        if result and tabulate:
+            if self._tabulated != (result, name):
+                self._tabulated = result, name
+                self.grid.show_sheet(tabulate(result))
+            self.grid.select_row(self.workspace.shown - 1)
+        self.note.say(self.grid.sheet.note if tabulate and self.grid.sheet else "")
+        for action in self.overlays.values():
+            action.setEnabled(bool(result and result.conclusions.one))
+        self.curves["true"].setVisible(bool(result and result.fit.true_risk is not None))
+        self.toggles["in_units"].setVisible(bool(result and risks.has_units(result)))
         view = risks.RiskView(
-            hidden,
-            self.workspace.shown,
-            self.workspace.centre,
-            **{n: b.isChecked() for n, b in self.toggles.items()},
+            hidden=frozenset(own for own, action in self.curves.items() if not action.isChecked()),
+            shown=self.workspace.shown,
+            centre=self.workspace.centre,
+            **{own: control.isChecked() for own, control in (*self.overlays.items(), *self.toggles.items())},
         )
-        draw = risks.rules if rules else partial(risks.risks, view=view)
-        make = partial(draw, result) if result else None
-        self.plot.present((result, rules or view), make, NO_RESULT, quick=True)
+        draw = structure.rules if name == "rules" else partial(risks.risks, view=view)
+        basis = result, name if name == "rules" else view
+        self.plot.present(basis, partial(draw, result) if result else None, NO_RESULT, quick=True)

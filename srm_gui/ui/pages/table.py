@@ -5,38 +5,40 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSplitter
 
-from srm_gui.report import sheets
-from srm_gui.report.plots import model
+from srm_gui.report import data_sheets
+from srm_gui.report.plots.points import histogram
 from srm_gui.study.data.table import Table
 from srm_gui.study.setup import roles
 from srm_gui.study.setup.settings import Settings
+from srm_gui.ui import rows
+from srm_gui.ui.latest import Latest
 from srm_gui.ui.pages.page import Page
 from srm_gui.ui.pages.plot import Plot
-from srm_gui.ui.runner import Job
 from srm_gui.ui.widgets.basics import Chooser, Label, Message, column, row
 from srm_gui.ui.widgets.grid import DataGrid
 
 
 def _summary(table: Table, name: str) -> str:
-    sheet = sheets.columns(table, [name])
+    sheet = data_sheets.columns(table, [name])
     return "\n".join(
         f"{f.name}: {text}" for f, text in zip(sheet.fields[1:], sheet.texts()[0][1:], strict=True) if text != "–"
     )
 
 
 class TablePage(Page):
-    title = "Table"
+    title, keys = "Table", "Ctrl+7"
 
     def build(self) -> None:
         self.grid, self.plot = DataGrid("The data"), Plot(self.services, "Histogram of the selected column")
-        self.grid.offer("&Save as CSV…", self._save)
+        self.grid.offer("&Save this table…", self._save)
         self.grid.column_chosen.connect(self._show_column)
+        self.grid.rows_chosen.connect(self.workspace.select_rows)
         self.name, self.summary, self.notes = Label(bold=True), Label(), Message()
         self.role = Chooser(
             "Role of the selected column", self._assign, {role: role.capitalize() for role in roles.ROLES}
         )
         self._shown: object = None
-        self._summary_of: object = None
+        self.summarised = Latest(self.workspace.runner, self.summary.say, self.summary.say)
         about = column(self.name, row(QLabel("Role"), self.role, None), self.summary, None)
         about.setFixedWidth(13 * self.fontMetrics().height())
         halves = QSplitter(Qt.Orientation.Vertical)
@@ -51,9 +53,8 @@ class TablePage(Page):
 
     def _data(self) -> tuple[Table | None, Settings]:
         workspace = self.workspace
-        if workspace.table or not workspace.result:
-            return workspace.table, workspace.roles
-        return workspace.result.fit.table, workspace.result.fit.settings
+        fit = rows.own_fit(workspace)
+        return rows.analysed(workspace), fit.settings if fit and not workspace.table else workspace.roles
 
     def refresh(self) -> None:
         table, settled = self._data()
@@ -61,6 +62,7 @@ class TablePage(Page):
             self._shown = table, settled
             self.grid.show_table(table, [roles.role_of(settled, name) for name in table.names] if table else ())
             self.notes.note(" ".join(table.notes[:6]) if table else "")
+        self.grid.mark_rows(self.workspace.selected_rows, rows.exclusions(self.workspace.settings))
         self.role.setEnabled(self.workspace.table is not None)
         self._show_column()
 
@@ -71,12 +73,8 @@ class TablePage(Page):
         why = self.workspace.left_out.get(name)
         self.name.say(f"{name} ({why})" if why else name)
         self.role.select(roles.role_of(self._data()[1], name))
-        self.plot.present(table[name], partial(model.histogram, table[name]))
-        if self._summary_of is not table[name]:
-            self._summary_of = table[name]
-            self.workspace.runner.start(
-                self, Job(lambda _: _summary(table, name), self.summary.say, self.summary.say, quiet=True)
-            )
+        self.plot.present(table[name], partial(histogram, table[name]))
+        self.summarised.ask(table[name], partial(_summary, table, name))
 
     def _assign(self, role: str) -> None:
         workspace, name = self.workspace, self.grid.chosen_name

@@ -1,117 +1,136 @@
 """The verdict, then the theorems, then the tables."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QWidget
+from dataclasses import dataclass
 
-from srm_gui.report import sheets
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from srm_gui.report import sheets, theorems
 from srm_gui.report.content import Sheet
-from srm_gui.report.verdict import verdict
+from srm_gui.report.verdict import Verdict, verdict
 from srm_gui.study.extension import extended_sizes
 from srm_gui.study.result import Result
-from srm_gui.ui.services import Services
-from srm_gui.ui.widgets.basics import Chooser, Label, Message, button, column, row
-from srm_gui.ui.widgets.grid import SheetGrid
+from srm_gui.ui import using
+from srm_gui.ui.latest import Latest
+from srm_gui.ui.panels.verdict import VerdictCard
+from srm_gui.ui.widgets.basics import Chooser, Label, Line, column, link, row
+from srm_gui.ui.widgets.facts import Facts
+from srm_gui.ui.widgets.sheets import SheetGrid
+from srm_gui.ui.workspace import Workspace
 
-CENTRES = {"cv": "around CV's choice", "srm": "around SRM's choice", "shown": "around the position in view"}
+CENTRES = {"cv": "CV's choice", "srm": "SRM's choice", "shown": "the model in view"}
+MOST_ROWS = {"neighbourhoods": 4, "positions": 14, "rules": 9}
+
+
+@dataclass(frozen=True)
+class Described:
+    result: Result
+    verdict: Verdict
+    positions: Sheet
+    rules: Sheet
+    extensible: bool
+
+
+def _describe(result: Result) -> Described:
+    said = verdict(result)
+    extensible = bool(said.edge and extended_sizes(result))
+    return Described(result, said, sheets.positions(result), sheets.rules(result), extensible)
+
+
+def _heading(text: str, *beside: QWidget) -> QWidget:
+    heading = row(Line(text, bold=True), *beside, stretch=0)
+    heading.setContentsMargins(0, 6, 0, 0)
+    return heading
 
 
 class ResultsPanel(QWidget):
-    def __init__(self, services: Services) -> None:
+    save_wanted = Signal(Sheet)
+    columns_wanted = Signal()  # the table of positions is wider than the panel
+
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.workspace = workspace = services.workspace
-        self.headline, self.certainty, self.cost = Label(scale=1.55, bold=True), Label(), Label()
-        self.headline.setForegroundRole(QPalette.ColorRole.Link)
-        self.edge, self.cautions = Message(), Message()
-        self.extend_button = button("Extend the structure", self.extend)
-        self.theorems = [(Label(bold=True), Label()) for _ in range(2)]
-        for name, _ in self.theorems:
-            name.setFixedWidth(name.fontMetrics().horizontalAdvance("Theorem 1: >99% "))
-            name.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.difference, self.notes = Label(muted=True), Label(muted=True)
+        self.workspace, self.described = workspace, Latest(workspace.runner, self._show)
+        self.card, self.theorems = VerdictCard(workspace), Facts()
         self.centre = Chooser("Centre of the neighbourhoods", workspace.centre_on)
-        rows = {"neighbourhoods": 4, "positions": 14, "rules": 9, "constants": 14}
         self.grids = {
-            name: SheetGrid(name.capitalize(), services.exporter.sheet, most) for name, most in rows.items()
+            name: SheetGrid(name.capitalize(), self.save_wanted.emit, most, narrow=True)
+            for name, most in MOST_ROWS.items()
         }
-        self.remarks = {name: Label(muted=True) for name in ("neighbourhoods", "rules", "constants")}
+        self.remarks = {name: Label(muted=True) for name in ("neighbourhoods", "rules")}
+        self.evidence, self.difference, self.notes = Label(), Label(muted=True), Label(muted=True)
+        self.rule_button = link(
+            "Use this rule", self._use_rule, "Report, and predict with, the selected rule's model."
+        )
         self.grids["neighbourhoods"].row_chosen.connect(lambda delta: workspace.configure(delta=delta))
-        self.grids["positions"].row_chosen.connect(lambda at: workspace.show_position(at + 1))
+        self.grids["positions"].row_chosen.connect(lambda index: workspace.show_position(index + 1))
         self.grids["rules"].row_chosen.connect(self._show_rule)
 
-        grids, remarks = self.grids, self.remarks
+        grids, remarks, around = self.grids, self.remarks, Label("Neighbourhoods of", bold=True)
+        around.setWordWrap(False)
+        self.theorems.setContentsMargins(11, 0, 0, 0)
+        self.why = column(_heading("Why this model"), self.evidence)
         self.body = column(
-            *(self.headline, self.certainty, self.cost, self.edge, self.extend_button, self.cautions),
-            *(row(name, text, stretch=1) for name, text in self.theorems),
-            self.difference,
-            *(
-                row(Label("Neighbourhoods", bold=True), self.centre, stretch=1),
-                grids["neighbourhoods"],
-                remarks["neighbourhoods"],
+            *(self.card, self.theorems, row(around, self.centre, stretch=1), grids["neighbourhoods"]),
+            *(remarks["neighbourhoods"], self.difference, self.why),
+            _heading(
+                "Positions", link("All columns", self.columns_wanted.emit, "Show the whole table on a page.")
             ),
-            *(Label("Positions", bold=True), grids["positions"]),
-            *(Label("Rules", bold=True), grids["rules"], remarks["rules"]),
-            *(Label("Bounds and deviations", bold=True), grids["constants"], remarks["constants"]),
-            *(Label("Notes", bold=True), self.notes),
+            grids["positions"],
+            *(_heading("Rules", self.rule_button), grids["rules"], remarks["rules"]),
+            *(_heading("Notes"), self.notes),
         )
         self.body.hide()
-        column(self.body, None, into=self, margin=8)
-        self._result: Result | None = None
+        column(self.body, None, into=self).setContentsMargins(8, 0, 8, 8)
+        self.result: Result | None = None  # the one on screen
         self._view: object = None
+        self._rule = ""  # the one selected in its table
         workspace.changed.connect(self.refresh)
 
-    def extend(self) -> None:
-        if (
-            (result := self.workspace.result)
-            and self.workspace.project.current
-            and (sizes := extended_sizes(result))
-        ):
-            self.workspace.configure(family=result.fit.settings.family, sizes=sizes, capacities=None)
-
     def _show_rule(self, at: int) -> None:
-        if self._result:
-            self.workspace.show_position(list(self._result.selected.values())[at])
+        if self.result:
+            self._rule = list(self.result.selected)[at]
+            self.workspace.show_position(self.result.selected[self._rule])
+            self.refresh()
 
-    def refresh(self, *_: object) -> None:
-        result, k = self.workspace.result, self.workspace.shown
-        self.extend_button.setEnabled(self.workspace.project.current)
+    def _use_rule(self) -> None:
+        using.use(self.workspace, self._rule)
+
+    def refresh(self) -> None:
+        workspace, result, k = self.workspace, self.workspace.result, self.workspace.shown
         if result is None:
             return
-        if result is not self._result:
-            self._result = result
-            self._describe(result)
-        self.centre.select(centre := self.workspace.centre)
-        if self._view != (result, centre, k):
+        self.described.ask(result, lambda: _describe(result))
+        self.card.refresh()
+        chosen = result.selected.get(self._rule) == k != result.used
+        self.rule_button.setEnabled(chosen and using.can_choose(workspace))
+        if result is self.result and self._view != (result, centre := workspace.centre, k):
             self._view = result, centre, k
+            centres = {
+                rule: result.selected.get(rule, k) for rule in (CENTRES if result.conclusions.one else ["srm"])
+            }
+            self.centre.offer({rule: f"{CENTRES[rule]}: {result.phrase(own)}" for rule, own in centres.items()})
+            self.centre.select(centre)
             self._fill("neighbourhoods", sheets.neighbourhoods(result, centre, k if centre == "shown" else None))
-            positions = self.grids["positions"]
-            positions.show_sheet(
-                positions.sheet or sheets.positions(result), None if k == result.recommended else k - 1
-            )
+            self.grids["positions"].select_row(None if k == result.used else k - 1)
 
     def _fill(self, name: str, sheet: Sheet) -> None:
         self.grids[name].show_sheet(sheet)
         if name in self.remarks:
             self.remarks[name].say(sheet.note)
 
-    def _describe(self, result: Result) -> None:
-        said, fit = verdict(result), result.fit
-        self.headline.say(said.headline)
-        self.certainty.say(said.certainty)
-        self.cost.say(said.cost)
-        self.edge.note(said.edge)
-        self.extend_button.setVisible(bool(said.edge))
-        self.cautions.caution("\n".join(fit.data_notes[-3:]))
-        for (name, text), line in zip(self.theorems, [*said.theorems, None, None], strict=False):
-            name.say(f"{line[0]}: {line[1]}" if line else "")
-            text.say(line[2] if line else "")
-        self.difference.say(said.difference)
-        self.centre.offer(CENTRES if result.conclusions.one else {"srm": CENTRES["srm"]})
-        for key, make in (
-            ("positions", sheets.positions),
-            ("rules", sheets.rules),
-            ("constants", sheets.constants),
-        ):
-            self._fill(key, make(result))
+    def _show(self, described: Described) -> None:
+        before, result, said = self.result, described.result, described.verdict
+        self.result = result
+        self.card.show_verdict(result, said, extensible=described.extensible)
+        self.theorems.show_facts(said.theorems)
+        self.difference.say(theorems.DIFFERENCE if result.conclusions.one else "")
+        self.evidence.say(said.evidence)
+        self.why.setVisible(bool(said.evidence))
+        self._fill("positions", described.positions)
+        self._fill("rules", described.rules)
         self.notes.say("\n".join(f"• {note}" for note in result.notes) or "None.")
         self.body.show()
+        self.refresh()
+        area = self.parentWidget() and self.parentWidget().parentWidget()
+        if isinstance(area, QScrollArea) and before and (before.fit, before.used) != (result.fit, result.used):
+            area.verticalScrollBar().setValue(0)

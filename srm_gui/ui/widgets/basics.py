@@ -1,10 +1,11 @@
 """Labels, messages, lists of choices, and rows and columns of them."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette, QWheelEvent
+from PySide6.QtGui import QPaintEvent, QPalette, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -13,13 +14,16 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
-    QToolButton,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QWidget,
 )
 
 from srm_gui.report.markup import markup
 
 W = TypeVar("W", bound=QWidget)
+AUTO = " (auto)"  # ends a choice that the program made
 
 
 def tip(text: str) -> str:
@@ -34,29 +38,19 @@ def named(widget: W, name: str, help: str = "") -> W:
     return widget
 
 
-def outlined(widget: W) -> W:
-    """Fusion draws an empty tick box dark on dark."""
-    widget.setStyleSheet("::indicator:unchecked { border: 1px solid #8a93a0; border-radius: 2px; margin: 1px }")
-    return widget
-
-
-def tool(text: str, help: str = "") -> QToolButton:
-    made = named(QToolButton(autoRaise=True), help or text, help)
-    made.setText(text)
-    return made
-
-
 def _box(
     direction: QBoxLayout.Direction,
-    parts: tuple[QWidget | None, ...],
-    into: QWidget | None,
-    margin: int,
-    stretch: int | None,
+    *parts: QWidget | None,
+    into: QWidget | None = None,
+    margin: int = 0,
+    spacing: int = 6,
+    stretch: int | None = None,
 ) -> QWidget:
+    """`None` is a gap that takes the spare room; or else the part numbered `stretch` does."""
     holder = into or QWidget()
     layout = QBoxLayout(direction, holder)
     layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(6)
+    layout.setSpacing(spacing)
     for at, part in enumerate(parts):
         if part is None:
             layout.addStretch(1)
@@ -65,17 +59,8 @@ def _box(
     return holder
 
 
-def column(
-    *parts: QWidget | None, into: QWidget | None = None, margin: int = 0, stretch: int | None = None
-) -> QWidget:
-    """`None` is a gap that takes the spare room; or else the part numbered `stretch` does."""
-    return _box(QBoxLayout.Direction.TopToBottom, parts, into, margin, stretch)
-
-
-def row(
-    *parts: QWidget | None, into: QWidget | None = None, margin: int = 0, stretch: int | None = None
-) -> QWidget:
-    return _box(QBoxLayout.Direction.LeftToRight, parts, into, margin, stretch)
+column = partial(_box, QBoxLayout.Direction.TopToBottom)
+row = partial(_box, QBoxLayout.Direction.LeftToRight)
 
 
 def scrolling(content: QWidget) -> QScrollArea:
@@ -91,6 +76,31 @@ def button(text: str, then: Callable[[], Any], help: str = "") -> QPushButton:
     made.setToolTip(tip(help))
     made.clicked.connect(lambda: then())
     return made
+
+
+def link(text: str, then: Callable[[], Any], help: str = "") -> QPushButton:
+    """A button that looks like a link, for a small step within a text."""
+    made = button(text, then, help)
+    made.setProperty("link", True)
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    return made
+
+
+def primary(text: str, then: Callable[[], Any], help: str = "") -> QPushButton:
+    """The button that the user most likely came for."""
+    made = button(text, then, help)
+    made.setProperty("primary", True)
+    return made
+
+
+def literal(text: str, most: int = 60) -> str:
+    """A user's text for a button or a menu, where & would mark a key."""
+    short = text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+    return short.replace("&", "&&")
+
+
+class Card(QFrame):
+    """A sheet of paper on the window, for what should be read first."""
 
 
 class Label(QLabel):
@@ -116,6 +126,20 @@ class Label(QLabel):
             self.setVisible(bool(text))
 
 
+class Line(Label):
+    """A name on one line, shortened in its middle where it has no room."""
+
+    def say(self, text: str) -> None:
+        self.words = text
+        self.setWordWrap(False)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setText(tip(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, self.width() - 2)))
+        self.setToolTip(tip(text))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.say(self.words)
+
+
 class Message(Label):
     """A problem or a note, in place. Translucent colours suit both themes."""
 
@@ -124,15 +148,15 @@ class Message(Label):
         self._colour = ""
 
     def problem(self, text: str) -> None:
-        self._show(text, "213, 60, 30")
+        self._show(text, "213, 60, 30", "✕")
 
     def caution(self, text: str) -> None:
-        self._show(text, "225, 160, 0")
+        self._show(text, "225, 160, 0", "⚠")
 
     def note(self, text: str) -> None:
         self._show(text, "40, 140, 210")
 
-    def _show(self, text: str, colour: str) -> None:
+    def _show(self, text: str, colour: str, sign: str = "") -> None:
         if text and colour != self._colour:
             self._colour = colour
             self.setStyleSheet(
@@ -140,6 +164,8 @@ class Message(Label):
                 "padding: 4px; color: palette(text) }"
             )
         self.say(text)
+        if text and sign:  # for those who cannot tell the colours apart
+            self.setText(tip(f"{sign} {text}"))
 
 
 class Chooser(QComboBox):
@@ -175,6 +201,25 @@ class Chooser(QComboBox):
 
     def select(self, value: Any) -> None:
         self.setCurrentIndex(list(self.choices).index(value) if value in self.choices else -1)
+
+    def showPopup(self) -> None:
+        """As wide as its longest choice, within reason."""
+        wanted = self.view().sizeHintForColumn(0) + 30
+        self.view().setMinimumWidth(min(wanted, 40 * self.fontMetrics().height()))
+        super().showPopup()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A choice that is too long ends in an ellipsis, where Qt would cut it through a letter."""
+        painter, look = QStylePainter(self), QStyleOptionComboBox()
+        self.initStyleOption(look)
+        painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, look)
+        text, room, metrics = look.currentText, self.width() - 25, self.fontMetrics()
+        if text.endswith(AUTO) and metrics.horizontalAdvance(text) > room:  # grey says the same, as in a field
+            text = text.removesuffix(AUTO)
+            painter.setPen(grey := self.palette().color(QPalette.ColorRole.PlaceholderText))
+            look.palette.setColor(QPalette.ColorRole.ButtonText, grey)
+        look.currentText = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, look)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():  # scrolling past a setting must not change it

@@ -1,90 +1,54 @@
-"""A form made from declared options."""
+"""A form made from declared options: each one's type of value decides its control."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QWidget
 
-from srm_gui.errors import InputError
 from srm_gui.report.markup import markup
-from srm_gui.study.setup.options import Choice, Flag, Mark, Option, Whole, options
-from srm_gui.ui.widgets.basics import Chooser, Message, outlined, tip
+from srm_gui.study.setup.options import Choice, ColumnName, Flag, Mark, Names, Option, Several, options
+from srm_gui.ui.widgets.basics import AUTO, Chooser, Label, Message, row, tip
+from srm_gui.ui.widgets.buttons import Fold
+from srm_gui.ui.widgets.fields import TextField, Ticks
 
-LABEL_WIDTH = "Neighbourhood Δ"
-UNSET = object()
-
-
-class TextField(QLineEdit):
-    """Takes what is typed as it is, with either decimal mark. A spin box would silently change it."""
-
-    def __init__(self, declared: Option, then: Callable[[Any], None], complain: Callable[[str], None]) -> None:
-        super().__init__(maxLength=100_000)
-        self.declared, self.then, self.complain = declared, then, complain
-        self.value: Any = UNSET
-        self.editingFinished.connect(self.commit)
-
-    def show_value(self, value: Any, settled: Any) -> None:
-        kind = self.declared.kind
-        self.setPlaceholderText(
-            (self.declared.unset or "automatic") if settled in (None, "") else kind.show(settled)
-        )
-        if value != self.value:  # else the user may be typing, or mending a mistake
-            self.value = value
-            self.setText("" if value is None else kind.show(value))
-            self.setCursorPosition(0)
-            self.complain("")
-
-    def commit(self) -> bool:
-        try:
-            value = self.declared.clean(self.text().strip())
-        except InputError as error:
-            self.complain(str(error))
-            return False
-        self.complain("")
-        if self.isModified():
-            self.setText(self.text())  # which ends the field's own history of edits
-        if not self.text().strip() and value is not None:
-            self.setText(self.declared.kind.show(value))
-        if self.value is not UNSET and value != self.value:
-            self.value = value
-            self.then(value)
-        return True
-
-    def event(self, event: QEvent) -> bool:
-        # With nothing typed, Undo and Redo are the project's. A line edit would claim their keys.
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
-            keys = QKeySequence.StandardKey
-            if event.matches(keys.Undo) or event.matches(keys.Redo):
-                return False
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        step = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
-        if step and isinstance(self.declared.kind, Whole):
-            with suppress(InputError):
-                start = self.declared.clean(self.text().strip() or self.placeholderText()) or 0
-                self.setText(str(self.declared.clean(start + step)))
-                self.commit()
-        else:
-            super().keyPressEvent(event)
+LABEL_WIDTH = "Transform target "
+Field = TextField | Chooser | QCheckBox | Ticks
 
 
 class Form(QWidget):
-    def __init__(self, record: type, names: Sequence[str], then: Callable[..., None]) -> None:
-        """`then` gets each accepted edit as a keyword."""
+    def __init__(
+        self, record: type, names: Sequence[str], then: Callable[..., None], *, ticked: Sequence[str] = ()
+    ) -> None:
+        """`then` gets each accepted edit as a keyword. The `ticked` lists of names are chosen, not typed."""
         super().__init__()
-        self.declared, self.then = options(record), then
-        self.fields: dict[str, TextField | Chooser | QCheckBox] = {}
+        self.declared, self.then, self.ticked = options(record), then, ticked
+        self.fields: dict[str, Field] = {}
         self.messages: dict[str, Message] = {}
+        self.reasons: dict[str, Label] = {}
+        self.columns: Sequence[str] = ()  # of the table, for the settings that name one
         self.choices: dict[str, Mapping[Any, str]] = {}
+        self.sections: dict[Fold, tuple[QWidget, Sequence[str]]] = {}
+        self.irrelevant: set[str] = set()
         self.rows = QFormLayout(self, verticalSpacing=4, horizontalSpacing=6)
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for name in names:
             self._add(name, self.declared[name])
+
+    def add_section(self, title: str, section: str, *, unfolded: bool = True) -> Fold:
+        """All the settings that are declared for a section, under a heading that folds them away."""
+        names = [name for name, declared in self.declared.items() if declared.section == section]
+        fold = Fold(title, lambda _: self._lay_out(), unfolded=unfolded)
+        heading = row(fold, None)
+        heading.setContentsMargins(0, 6, 0, 0)
+        self.rows.addRow(heading)
+        for name in names:
+            self._add(name, self.declared[name])
+        self.sections[fold] = heading, names
+        self._lay_out()
+        return fold
 
     def _add(self, name: str, declared: Option) -> None:
         kind = declared.kind
@@ -92,20 +56,22 @@ class Form(QWidget):
         def then(value: Any) -> None:
             self.then(**{name: value})
 
-        field: TextField | Chooser | QCheckBox
+        field: Field
         if isinstance(kind, Flag) and declared.default is not None:
-            field = outlined(QCheckBox(declared.label))
+            field = QCheckBox(declared.label)
             field.clicked.connect(lambda checked: then(checked))
             self.rows.addRow(field)
         else:
-            if isinstance(kind, Choice | Mark | Flag):
+            if isinstance(kind, Choice | Mark | Flag | Several):
                 field = Chooser(declared.label, then)
                 self.choices[name] = kind.labels
+            elif isinstance(kind, Names) and name in self.ticked:
+                field = Ticks(then)
             else:
-                field = TextField(declared, then, lambda text: self._complain(name, text))
+                field = TextField(declared, then, partial(self._complain, name))
             label = QLabel(markup(declared.label), textFormat=Qt.TextFormat.RichText)
             label.setToolTip(tip(declared.help))
-            label.setMinimumWidth(self.fontMetrics().horizontalAdvance(LABEL_WIDTH))
+            label.setMinimumWidth(max(self.fontMetrics().horizontalAdvance(LABEL_WIDTH), label.sizeHint().width()))
             label.setBuddy(field)
             self.rows.addRow(label, field)
         field.setAccessibleName(declared.label)
@@ -113,23 +79,51 @@ class Form(QWidget):
         field.setToolTip(tip(declared.help))
         self.fields[name] = field
 
+    def _insert_under(self, name: str, label: Label) -> None:
+        self.rows.insertRow(self.rows.getWidgetPosition(self.fields[name])[0] + 1, label)  # type: ignore[index]
+
     def _complain(self, name: str, text: str) -> None:
         if text and name not in self.messages:
             self.messages[name] = Message()
-            self.rows.insertRow(self.rows.getWidgetPosition(self.fields[name])[0] + 1, self.messages[name])  # type: ignore[index]
+            self._insert_under(name, self.messages[name])
         if name in self.messages:
             self.messages[name].problem(text)
-            self.rows.setRowVisible(self.messages[name], bool(text))
+            self._lay_out()
+
+    def explain(self, reasons: Mapping[str, str]) -> None:
+        """Under each of these settings, why it was chosen; and under the others, nothing."""
+        for name in self.fields:
+            text = reasons.get(name, "")
+            if text and name not in self.reasons:
+                self.reasons[name] = Label(scale=0.92, muted=True)
+                self._insert_under(name, self.reasons[name])
+            if name in self.reasons and self.reasons[name].words != text:
+                self.reasons[name].say(text)
+        self._lay_out()
 
     def offer(self, name: str, choices: Mapping[Any, str]) -> None:
-        """Choices that depend on the data, such as a table's columns."""
+        """Choices that depend on the data, in place of the declared ones."""
         self.choices[name] = choices
 
-    def reveal(self, **shown: bool) -> None:
+    def reveal(self, **relevant: bool) -> None:
         """Show only the settings that apply."""
-        for name, visible in shown.items():
-            if self.rows.isRowVisible(self.fields[name]) != visible:
-                self.rows.setRowVisible(self.fields[name], visible)
+        self.irrelevant = (self.irrelevant - relevant.keys()) | {name for name, own in relevant.items() if not own}
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        hidden = set(self.irrelevant)
+        for fold, (heading, names) in self.sections.items():
+            self._show_row(heading, not self.irrelevant.issuperset(names))
+            hidden.update(() if fold.unfolded else names)
+        for name, field in self.fields.items():
+            self._show_row(field, name not in hidden)
+        for name, label in (*self.messages.items(), *self.reasons.items()):
+            self._show_row(label, name not in hidden and bool(label.words))
+
+    def _show_row(self, widget: QWidget, visible: bool) -> None:
+        if self.rows.isRowVisible(widget) != visible or (not visible and not widget.isHidden()):
+            self.rows.setRowVisible(widget, visible)
+            widget.setVisible(visible)
 
     def commit(self) -> bool:
         """Take what is typed but not yet entered. False if any of it is wrong."""
@@ -144,14 +138,23 @@ class Form(QWidget):
                 field.show_value(value, found)
             elif isinstance(field, QCheckBox):
                 field.setChecked(value)
+            elif isinstance(field, Ticks):
+                field.show_value(value or found or (), list(self.choices.get(name, self.columns)))
             else:
-                choices, declared = dict(self.choices[name]), self.declared[name]
-                if value is not None:
-                    choices.setdefault(value, str(value))
-                if declared.default is None:
-                    automatic = declared.unset or "Automatic"
-                    if value is None and found is not None:
-                        automatic = f"{choices.get(found, found)} (auto)"
-                    choices = {None: automatic} | choices
-                field.offer(choices)
+                field.offer(self._choices(name, value, found))
                 field.select(value)
+
+    def _choices(self, name: str, value: Any, found: Any) -> dict[Any, str]:
+        choices, declared = dict(self.choices[name]), self.declared[name]
+        if isinstance(declared.kind, ColumnName):
+            choices |= {column: column for column in self.columns if column not in choices}
+        if value is not None:
+            choices.setdefault(value, str(value))
+        if declared.default is not None:
+            return choices
+        automatic = declared.unset or "Automatic"
+        if value is None and found is not None:
+            automatic = f"{choices.get(found, found)}{AUTO}"
+        return {None: automatic} | {
+            own: text for own, text in choices.items() if text != automatic or own == value
+        }

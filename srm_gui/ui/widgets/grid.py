@@ -1,6 +1,6 @@
 """Tables on screen. What they copy pastes into a spreadsheet, with every digit."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import (
@@ -12,11 +12,11 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QAction, QColor, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QColor, QFont, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QToolTip
 
 from srm_gui.files.spreadsheets import Cell, delimited, table_rows
-from srm_gui.report.content import Sheet
+from srm_gui.report.numbers import measured, number
 from srm_gui.study.data.table import Column, Table
 from srm_gui.ui.widgets.basics import tip
 
@@ -25,14 +25,6 @@ Role = Qt.ItemDataRole
 LEFT, RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
-SUBSCRIPTS = {
-    "C_k": "Cₖ",
-    "V_k": "Vₖ",
-    "B_k": "Bₖ",
-    "R_emp": "Rₑₘₚ",
-    "SRM: minimum of V_k": "SRM: minimum of Vₖ",
-    "Minimum of C_k": "Minimum of Cₖ",
-}
 MOST_COPIED = 100_000  # cells
 
 
@@ -41,7 +33,9 @@ class Cells(QAbstractTableModel):
 
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
-        self.rows, self.marked = 0, -1
+        self.rows = 0
+        self.marked: Container[int] = ()  # rows to stress
+        self.struck: Mapping[int, str] = {}  # rows that are left out, and why
         self.heads: Sequence[str] = ()
         self.tips: Sequence[str] = ()
         self.texts: Sequence[bool] = ()
@@ -62,9 +56,14 @@ class Cells(QAbstractTableModel):
             return self.indent(index.column()) + self.text(index.row(), index.column())
         if role == Role.TextAlignmentRole:
             return LEFT if self.texts[index.column()] else RIGHT
-        if role == Role.ToolTipRole and len(text := self.text(index.row(), index.column())) > 24:
+        if index.row() in self.struck and role in (Role.FontRole, Role.ForegroundRole, Role.ToolTipRole):
+            font, reason = QFont(), self.struck[index.row()]
+            font.setStrikeOut(True)
+            looks = {Role.FontRole: font, Role.ForegroundRole: QColor(138, 147, 160)}
+            return looks.get(Role(role), tip(f"Excluded: {reason}" if reason else "Excluded"))
+        if role == Role.ToolTipRole and len(text := self.text(index.row(), index.column())) > 14:
             return tip(text)
-        if role == Role.BackgroundRole and index.row() == self.marked:
+        if role == Role.BackgroundRole and index.row() in self.marked:
             return QColor(40, 140, 210, 50)
         return None
 
@@ -85,6 +84,8 @@ class Grid(QTableView):
         super().__init__(wordWrap=False)
         self.setAccessibleName(name)
         self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.widths: list[int] = []  # that the columns' texts need
         self.setTabKeyNavigation(False)
         self.cells = Cells(self)
         self.setModel(self.cells)
@@ -122,9 +123,15 @@ class Grid(QTableView):
         self.viewport().update()
         measure = self.fontMetrics().horizontalAdvance
         some = range(0, rows, max(1, rows // 14))
+        self.widths = []
         for at, head in enumerate(heads[:100]):
             widest = max(map(measure, [*head.split("\n"), *(text(row, at) for row in (*some, *range(rows)[-1:]))]))
-            self.setColumnWidth(at, min(widest + 14, 24 * self.fontMetrics().height()))
+            self.widths.append(min(widest + 16, 40 * self.fontMetrics().height()))
+        self.fit_columns()
+
+    def fit_columns(self) -> None:
+        for at, width in enumerate(self.widths):
+            self.setColumnWidth(at, min(width + 6, 16 * self.fontMetrics().height()))
 
     def block(self, rows: range, columns: range) -> Iterable[Sequence[Cell]]:
         """The header and the cells of a rectangle."""
@@ -151,85 +158,41 @@ class Grid(QTableView):
             super().keyPressEvent(event)
 
 
-class SheetGrid(Grid):
-    """A table of results. With `most_rows` it is as tall as its rows, up to that many."""
-
-    row_chosen = Signal(int)
-
-    def __init__(self, name: str, save: Callable[[Sheet], None], most_rows: int = 0) -> None:
-        super().__init__(name)
-        self.sheet: Sheet | None = None
-        self.most_rows, self._filling = most_rows, False
-        self.verticalHeader().hide()
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.horizontalHeader().setSectionsClickable(False)
-        self.offer("&Save this table…", lambda: save(self.sheet) if self.sheet else None)
-        self.selectionModel().selectionChanged.connect(self._chosen)
-        self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
-
-    def show_sheet(self, sheet: Sheet, selected: int | None = None) -> None:
-        self._filling = True
-        if sheet is not self.sheet:
-            self.sheet, fields = sheet, sheet.fields
-            self.cells.marked = -1 if sheet.marked is None else sheet.marked
-
-            def text(row: int, column: int) -> str:
-                shown = fields[column].show(sheet.rows[row][column])
-                return SUBSCRIPTS.get(shown, shown)
-
-            heads = [SUBSCRIPTS.get(field.name, field.name) for field in fields]
-            self.fill(
-                len(sheet.rows), heads, [f.tip for f in fields], [*map(sheet.is_text, range(len(fields)))], text
-            )
-            self._fit_height()
-            if sheet.marked is not None and not self.hasFocus():
-                self.scrollTo(self.cells.index(sheet.marked, 0))
-        if selected is not None and (
-            selected != self.currentIndex().row() or not self.selectionModel().hasSelection()
-        ):
-            self.selectRow(selected)
-        elif selected is None and not self.hasFocus():
-            self.clearSelection()
-        self._filling = False
-
-    def _fit_height(self) -> None:
-        if self.most_rows:
-            bar = self.horizontalScrollBar()
-            rows = min(self.cells.rows, self.most_rows) * self.verticalHeader().defaultSectionSize()
-            self.setFixedHeight(
-                rows
-                + self.horizontalHeader().sizeHint().height()
-                + 3
-                + bar.sizeHint().height() * bool(bar.maximum())
-            )
-
-    def _chosen(self) -> None:
-        rows = self.selectionModel().selection()
-        if not self._filling and rows.count() == 1 and rows.first().height() == 1:
-            self.row_chosen.emit(rows.first().top())
-
-    def block(self, rows: range, columns: range) -> Iterable[Sequence[Cell]]:
-        assert self.sheet is not None
-        cells = self.sheet.cells()
-        return [cells[0], *(cells[row + 1] for row in rows)]
-
-
 class DataGrid(Grid):
     """A table of data, of any length."""
 
     column_chosen = Signal()
+    rows_chosen = Signal(object)  # a range
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.table: Table | None = None
         self.selectionModel().currentColumnChanged.connect(self.column_chosen)
+        self.selectionModel().selectionChanged.connect(self._chosen)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.verticalHeader().setDefaultAlignment(RIGHT)
+        self.verticalHeader().sectionClicked.connect(self.selectRow)
+
+    def _chosen(self) -> None:
+        chosen = self.selectionModel().selection()
+        # A click on a column's name selects every row, but is about the column.
+        if chosen.count() and chosen.first().height() < min(self.cells.rows, MOST_COPIED):
+            self.rows_chosen.emit(range(chosen.first().top(), chosen.first().bottom() + 1))
+
+    def mark_rows(self, marked: Collection[int], struck: Mapping[int, str]) -> None:
+        if marked != self.cells.marked and self.currentIndex().row() not in marked:
+            self.clearSelection()
+            if marked:
+                self.scrollTo(self.cells.index(min(marked), 0), QTableView.ScrollHint.PositionAtCenter)
+        self.cells.marked, self.cells.struck = marked, struck
+        self.viewport().update()
 
     @property
     def chosen_name(self) -> str | None:
         return self.table.columns[max(self.currentIndex().column(), 0)].name if self.table else None
 
-    def show_table(self, table: Table | None, remarks: Sequence[str] = ()) -> None:
-        """`remarks` go under the columns' names."""
+    def show_table(self, table: Table | None, remarks: Sequence[str] = (), computed: Container[str] = ()) -> None:
+        """`remarks` go under the columns' names. The `computed` columns are shown to four digits."""
         self.table, columns = table, table.columns if table else ()
         names = [own.name for own in columns]
         heads = [f"{name}\n{remark}" for name, remark in zip(names, remarks, strict=False)] or names
@@ -237,7 +200,9 @@ class DataGrid(Grid):
         def text(row: int, at: int) -> str:
             own = columns[at]
             value = own.values[row]
-            return f"{value:.10g}" if own.kind == "number" and value == value else own.text(value)
+            if own.kind != "number" or value != value:
+                return own.text(value)
+            return number(value) if own.name in computed else measured(value)
 
         self.fill(table.rows if table else 0, heads, names, [own.kind != "number" for own in columns], text)
 
