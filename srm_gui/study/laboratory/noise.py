@@ -45,11 +45,10 @@ def noise_of(x: Floats, y: Floats, fitted: Floats, weights: Floats, rule: str | 
         return stated
     ends, squares = np.array([least, 2 * fitted.max()]), (y - fitted) ** 2
     powers = [Noise("signal", ends, (ends / least) ** power, power) for power in (1, 2)]
-    alike = 2 if rule == "1/x2" else 1
 
     def cost(noise: Noise) -> float:
         variances = noise(x, fitted)
         deviance = len(y) * np.log(np.mean(squares / variances) + 1e-300) + np.log(variances).sum()
-        return float(deviance) + (0 if noise.power == alike else STRONG_EVIDENCE)
+        return float(deviance) + (0 if noise.power == 2 else STRONG_EVIDENCE)  # a constant CV is the usual case
 
     return min([stated, *powers], key=cost)
