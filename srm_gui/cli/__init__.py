@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from srm_gui import processes
-from srm_gui.cli.arguments import parser
+from srm_gui.cli.arguments import parse
 from srm_gui.errors import InputError
 from srm_gui.report.plain import printable
 from srm_gui.work import silent
@@ -20,7 +20,8 @@ def _on_terminal(text: str, share: float) -> None:
 
 def _print(text: str) -> None:
     try:
-        print(text.rstrip("\n"), flush=True)
+        if text:
+            print(text.rstrip("\n"), flush=True)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it ends
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # the reader, such as `head`, has all that it wanted
@@ -32,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console's code page may lack Δ, or the user's names
             stream.reconfigure(encoding="utf-8", errors="replace")
-    arguments = parser().parse_args(argv)
+    arguments = parse(sys.argv[1:] if argv is None else argv)
     watched = sys.stderr.isatty()
     try:
         try:

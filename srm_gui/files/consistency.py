@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from srm_gui.arrays import Floats
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.contest import Contest
-from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.experiments.bench import LearningCurve
 from srm_gui.study.experiments.experiment import Outcome
@@ -24,8 +23,6 @@ def check(record: object) -> None:
         case Table():
             _shaped((record.rows,), [column.values for column in record.columns])
             _require(len(set(record.names)) == len(record.columns))
-        case Subsample():
-            _require({record.group, record.time} <= {None, *record.table.names})
         case Fit():
             _check_fit(record)
             _check_models(record)

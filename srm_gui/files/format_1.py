@@ -62,6 +62,8 @@ def migrate(old: list[Record]) -> list[Record]:
 
     for number, record in enumerate(old):
         fields = {name: renumbered(value) for name, value in record["fields"].items()}
+        if record["type"] == "Subsample":  # it now takes these from the settings, which have them too
+            del fields["group"], fields["time"]
         if settings := _settings(record, old):
             new.append({"type": "settings", "fields": settings})
             fields["settings"] = {"record": len(new) - 1}

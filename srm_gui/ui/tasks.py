@@ -16,10 +16,6 @@ from srm_gui.work import Progress, part
 Say = Callable[[str], None]
 
 
-def keep(workspace: Workspace, results: Sequence[Result]) -> None:
-    workspace.keep(results)
-
-
 def compare_families(workspace: Workspace, noted: Say, failed: Say) -> None:
     source, settings = workspace.project.source, workspace.settings
 
@@ -66,9 +62,9 @@ def _with_outcomes(grown: dict[Outcome, Outcome], project: Project) -> Project:
 
 
 def draw_learning_curve(workspace: Workspace, failed: Say) -> None:
-    source, settings = workspace.project.source, workspace.settings
+    source, settings, earlier = workspace.project.source, workspace.settings, workspace.result
     job = Job(
-        lambda progress: bench.learning_curve(source, settings, progress=progress),
+        lambda progress: bench.learning_curve(source, settings, progress=progress, earlier=earlier),
         lambda curve: workspace.edit(curve=curve),
         failed,
     )

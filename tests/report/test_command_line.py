@@ -12,7 +12,7 @@ import pytest
 import srm_gui
 from srm_gui.cli import main
 from srm_gui.files import projects
-from srm_gui.report.command import command as reported_command
+from srm_gui.report.command import commands
 from tests.learning.test_published import BOOK
 from tests.samples import mixed
 
@@ -37,7 +37,9 @@ def srm(capsys, tmp_path, monkeypatch, qapp):
 def test_auto_gives_the_books_errors(srm, public_data):
     auto = shlex.quote(str(public_data / "published" / "Auto.csv"))
     printed = srm(f"analyze {auto} --target mpg --inputs horsepower --family polynomial --sizes 1:10 --cv loo")
-    assert all(f"{error:.5f}" in printed for error in BOOK)
+    assert all(f"{error:.3f}" in printed for error in BOOK)
+    found = json.loads(srm(f"analyze {auto} --target mpg --inputs horsepower --sizes 1:10 --cv loo --json"))
+    assert found["cv_risk"] == pytest.approx(BOOK, abs=5e-6)
 
 
 def test_python_gives_the_same_numbers(srm):
@@ -53,20 +55,25 @@ def test_python_gives_the_same_numbers(srm):
     [
         "data.csv --target p<n --group =batch --eta 0,1 --no-estimate-bound --separator comma --kind day=text",
         "data.csv --target p<n --family lasso --basis spline --rows 50 --sample 2",
+        "subjects.csv --family ridge --rows 40 --sample 3",
+        "data.csv --target p<n --sizes 1:3 --exclude 4 --exclude 9 --use 1 --intercept no --loss absolute",
         "--simulate paper --rows 80 --system-seed 4 --sizes 5:25:5 --clip none",
     ],
 )
 def test_the_reported_command_reproduces_the_result(srm, line, tmp_path):
+    subjects = mixed().iloc[:, [0, 4]]
+    subjects.insert(0, "subject", [f"S{row % 18}" for row in range(90)])
+    subjects.to_csv("subjects.csv", index=False)
     first = srm(f"analyze {line} --json --save work.srm")
-    command = reported_command(projects.load(tmp_path / "work.srm").result)
-    again = json.loads(srm(command.removeprefix("srm ").replace("\\\n", "") + " --json"))
-    assert again | {"notes": []} == json.loads(first) | {"notes": []}
+    assert "subjects" not in line or json.loads(first)["cv"] == "grouped"
+    command, *_ = commands(projects.load(tmp_path / "work.srm").result).values()
+    assert srm(command.removeprefix("srm ") + " --json") == first
 
 
 def test_a_project_needs_neither_its_table_nor_a_refit(srm, monkeypatch):
     first = srm("analyze data.csv --target p<n --json --save work.srm")
     os.remove("data.csv")
-    monkeypatch.setattr("srm_gui.study.result.fit_structure", None)
+    monkeypatch.setattr("srm_gui.study.result.fit_all", None)
     assert srm("analyze work.srm --json") == first
 
 
@@ -79,7 +86,8 @@ def test_predict_matches_by_name_and_marks_extrapolation(srm, tmp_path):
     expected = projects.load(tmp_path / "work.srm").result.predict(new, k=2)
     np.testing.assert_allclose([float(row["prediction"] or "nan") for row in rows], expected)
     assert [row["extrapolated"] for row in rows] == ["no", "yes", "yes", "no", "no"]
-    assert "from 1 to" in srm("predict work.srm new.csv --k 0", 2)
+    assert "from 1" in srm("predict work.srm new.csv --k 0", 2)
+    assert "from 1 to" in srm("predict work.srm new.csv --k 99", 2)
 
 
 def test_the_other_commands(srm):
