@@ -61,11 +61,12 @@ class BoostedTrees(ModelPath):
 
 def _edges(x: Floats) -> Floats:
     """Cuts between neighbouring values, at about equal counts. LightGBM sees only the bins, so never the units."""
-    edges = np.full((x.shape[1], min(BINS, len(x)) - 1), np.inf)
+    bins = BINS if len(x) > 3_000 or x.shape[1] <= 3 else BINS // 4  # on few rows, the search of them is the cost
+    edges = np.full((x.shape[1], min(bins, len(x)) - 1), np.inf)
     for own, values in zip(edges, np.sort(x.T), strict=True):
         gaps = np.flatnonzero(np.diff(values))
-        if len(gaps) >= BINS:
-            wanted = np.arange(1, BINS) * len(values) // BINS
+        if len(gaps) >= bins:
+            wanted = np.arange(1, bins) * len(values) // bins
             gaps = gaps[np.unique(np.minimum(np.searchsorted(gaps, wanted), len(gaps) - 1))]
         # Just past the middle, so that rounding cannot move a new value that lies at the middle itself.
         own[: len(gaps)] = values[gaps] + 0.500123 * (values[gaps + 1] - values[gaps])

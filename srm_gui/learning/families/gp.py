@@ -22,8 +22,9 @@ from srm_gui.work import blocks, check_cancelled
 
 MOST_ROWS = 40_000
 MOST_LENGTHS = 100  # more inputs than this share one
+MOST_POINTS = 360
 BLOCK_ROWS = 160
-LINK_SCORES = 40_000  # rows times classes
+LINK_SCORES = 16_000  # rows times classes
 
 
 @stored("gaussian-process")
@@ -76,7 +77,7 @@ class Training:
         if not sample.classes and sample.weights is None:  # a few outliers must not set the lengths
             targets = np.arcsinh(targets)
             targets = (targets - targets.mean()) / (targets.std() or 1.0)
-        rows = min(sample.rows, BLOCK_ROWS * int(np.clip(sample.rows // 400, 5, 20)))
+        rows = min(sample.rows, BLOCK_ROWS * int(np.clip(sample.rows // 400, 5, 12)))
         parts = []
         for own in np.array_split(np.arange(rows), -(-rows // BLOCK_ROWS)):
             terms = self.space.additive_terms(self.coordinates[own])
@@ -85,8 +86,7 @@ class Training:
 
     def _spanning_rows(self) -> Floats:
         """Distinct rows: all of a small sample; of a larger one, more where the kernel has found more detail."""
-        most = min(400 + self.sample.rows // 100, 600)
-        count = int(np.clip(1.5 * self.kernel.freedom, BLOCK_ROWS, most))
+        count = int(np.clip(1.5 * self.kernel.freedom, BLOCK_ROWS, MOST_POINTS))
         keys = np.einsum("ij,j->i", self.coordinates, np.random.default_rng(0).random(self.coordinates.shape[1]))
         return np.asarray(self.coordinates[np.sort(np.unique(keys, return_index=True)[1])[:count]])
 
@@ -137,8 +137,8 @@ class Training:
             scores, along = scores * [-0.5, 0.5], along * [-0.5, 0.5]
         observed = self.sample.take(first).targets.T
         # Near a class's share p, its log-odds move by 1/(p(1 − p)) for each unit of its probability.
-        slopes, offsets = fit_link(np.ascontiguousarray(scores.T), observed, weights, usual=1 / self.spread)
-        return along * slopes[:, None], offsets.T
+        slopes, offsets = fit_link(np.ascontiguousarray(scores.transpose(1, 2, 0)), observed, weights, usual=1 / self.spread)
+        return along * slopes[:, None], offsets
 
 
 def _spectrum(features: Floats) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ costs little more than the gradient, and a few steps suffice.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -106,8 +106,18 @@ class Posterior:
         return point
 
     def learn(self) -> Kernel:
-        point, damping = self.start(), 1.0
-        for _ in range(STEPS):
+        """Far from the optimum, a few blocks show the way as well as all do."""
+        few = replace(self, blocks=self.blocks[:2])
+        if len(self.blocks) <= 2:
+            point = self.descend(self.start(), STEPS)
+        else:
+            point = self.descend(self.at(few.descend(few.start(), STEPS // 2).parameters), STEPS // 2)
+        a, b, s = np.exp(point.parameters[-3:])
+        return Kernel(np.exp(point.parameters[self.owner]), a, b, s, point.freedom)
+
+    def descend(self, point: Point, steps: int) -> Point:
+        damping = 1.0
+        for _ in range(steps):
             step = np.linalg.solve(point.information + damping * np.eye(len(self.mean)), point.gradient)
             if step @ point.gradient < 0.1:
                 break
@@ -116,5 +126,4 @@ class Posterior:
                 point, damping = trial, damping / 3
             else:
                 damping = 4 * damping + 1
-        a, b, s = np.exp(point.parameters[-3:])
-        return Kernel(np.exp(point.parameters[self.owner]), a, b, s, point.freedom)
+        return point

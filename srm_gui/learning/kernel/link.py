@@ -7,25 +7,32 @@ from srm_gui.arrays import Floats
 from srm_gui.work import check_cancelled
 
 PULL = 10  # of a slope towards its usual value, as the precision of their ratio
-STEPS = 10
 
 
 def fit_link(scores: Floats, targets: Floats, weights: Floats, usual: float) -> tuple[Floats, Floats]:
     """For each position, the slope and the offsets that make softmax(offsets + slope·scores) likeliest.
 
-    `scores` is classes × positions × rows, `targets` classes × rows, and the offsets are classes × positions.
-    Newton's step for the slope alternates with the scaling that gives each class its count.
+    `scores` is positions × classes × rows, `targets` classes × rows, and the offsets are positions × classes.
+    Newton's method solves all positions at once, for the offsets and last the slope's ratio to `usual`.
     """
-    counts = (targets @ weights + 0.1)[:, None]
-    slopes, offsets = np.full(scores.shape[1], usual), np.log(counts).repeat(scores.shape[1], axis=1)
-    observed, pull = np.einsum("cki,ci->k", scores, targets * weights), PULL / usual**2
-    for _ in range(STEPS):
+    scores, classes = scores * usual, np.arange(len(targets))
+    prior = np.append(np.log(targets @ weights + 0.1), 1)
+    precision = np.append(np.full(len(targets), 0.1), PULL)  # the offsets' is faint, for a class that is absent
+    found = np.tile(prior, (len(scores), 1))
+    for _ in range(30):
         check_cancelled()
-        chances = scipy.special.softmax(offsets[:, :, None] + slopes[:, None] * scores, axis=0)
-        expected = (chances * scores).sum(axis=0)
-        curvature = ((chances * scores**2).sum(axis=0) - expected**2) @ weights + pull
-        step = (observed - expected @ weights - pull * (slopes - usual)) / curvature
-        slopes = np.maximum(slopes + step, slopes / 2)
-        chances = scipy.special.softmax(offsets[:, :, None] + slopes[:, None] * scores, axis=0)
-        offsets += np.log(counts / (chances @ weights + 0.1))
-    return slopes, offsets
+        chances = scipy.special.softmax(found[:, :-1, None] + found[:, -1:, None] * scores, axis=1)
+        weighted, misses = chances * weights, (chances - targets) * weights
+        centred = scores - (chances * scores).sum(axis=1, keepdims=True)
+        gradient = np.column_stack([misses.sum(axis=2), np.einsum("kci,kci->k", misses, scores)])
+        hessian = np.tile(np.diag(precision), (len(scores), 1, 1))
+        hessian[:, :-1, :-1] -= weighted @ chances.transpose(0, 2, 1)
+        hessian[:, classes, classes] += weighted.sum(axis=2)
+        weighted *= centred
+        hessian[:, -1, :-1] = hessian[:, :-1, -1] = weighted.sum(axis=2)
+        hessian[:, -1, -1] += np.einsum("kci,kci->k", weighted, centred)
+        step = np.linalg.solve(hessian, (gradient + precision * (found - prior))[:, :, None])[:, :, 0]
+        found -= step / np.maximum(np.abs(step).max(axis=1, keepdims=True), 1)
+        if np.abs(step).max() < 0.03:
+            break
+    return usual * np.maximum(found[:, -1], 0), found[:, :-1]

@@ -21,7 +21,7 @@ BY_DESIGN = {
 MOST_REFITS = 300  # of a family that learns everything anew in each fold
 MANY_ROWS = 5_000  # beyond these, the families below cost time and all but never win
 FOR_FEW_ROWS = ("knn", "pls", "stepwise")
-MOST_CELLS = {"tree": 1_000_000, "lasso": 5_000_000, "boosting": 30_000_000}
+MOST_CELLS = {"tree": 100_000, "lasso": 5_000_000, "boosting": 30_000_000}
 
 
 def entrants(problem: Problem, validation: Validation, *, everyone: bool = False) -> tuple[list[Family], list[str]]:
