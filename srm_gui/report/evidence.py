@@ -1,8 +1,10 @@
 """Sentences that defend a choice: what decided it, and what else would do. Each figure is in the tables."""
 
+import numpy as np
+
 from srm_gui.learning.calibration import REASONS
 from srm_gui.report.numbers import number, percent, share
-from srm_gui.report.phrases import model_name, run_name, runs_of
+from srm_gui.report.phrases import model_name, run_name, size_name, sizes_of
 from srm_gui.study.result import Result
 from srm_gui.wording import capitalised, in_sentence, listing
 
@@ -13,31 +15,33 @@ def size_evidence(result: Result) -> str:
     """Why the recommended size of this family."""
     fit, calibration, k = result.fit, result.fit.calibration, result.recommended
     if calibration is None:
-        return f"{capitalised(result.phrase(k))} has the least Vapnik bound V_k. Nothing was cross-validated."
+        return f"{capitalised(size_name(result, k))} has the least Vapnik bound V_k. Nothing was cross-validated."
     if len(fit.sizes) == 1:
         return "Only one size was tried."
     least, risks = result.selected["cv"], fit.cv_risk
     if calibration.method == "exact":
-        return f"{capitalised(result.phrase(k))} is the simplest size that predicts the held-out rows exactly."
+        return f"{capitalised(size_name(result, k))} is the simplest size that predicts the held-out rows exactly."
     if k == least:
-        text = f"Of the {len(risks)} sizes, {result.phrase(k)} has the least C_k, {number(risks[k - 1])}"
+        text = f"Of the {len(risks)} sizes, {size_name(result, k)} has the least C_k, {number(risks[k - 1])}"
         rival = k - 1 if k > 1 else 2
-        text += f"; with {result.phrase(rival)} it is {number(risks[rival - 1])}{_behind(result, rival)}."
+        text += f"; with {size_name(result, rival)} it is {number(risks[rival - 1])}{_behind(result, rival)}."
     else:
         text = (
-            f"C_k is least with {result.phrase(least)} ({number(risks[least - 1])}), but {result.phrase(k)} "
+            f"C_k is least with {size_name(result, least)} ({number(risks[least - 1])}), but {size_name(result, k)} "
             f"({number(risks[k - 1])}{_behind(result, k)}) is recommended"
         )
         reason = REASONS.get(calibration.reason, "its likely cost is lower")
         text += f", because {reason.format(cv='the former')}."
     likeliest = int(calibration.p_best.argmax()) + 1
     if percent(calibration.p_best[likeliest - 1]) != percent(calibration.p_best[k - 1]):
-        riskier = calibration.excess[likeliest - 1] > calibration.excess[k - 1]
-        text += (
-            f" {capitalised(result.phrase(likeliest))} is likelier to be the very best "
-            f"({percent(calibration.p_best[likeliest - 1])}), but "
-            + ("stands to lose more if it is not." if riskier else "would gain next to nothing.")
-        )
+        if calibration.excess[likeliest - 1] > calibration.excess[k - 1]:
+            drawback = "stands to lose more if it is not"
+        elif likeliest - 1 in calibration.as_good or risks[likeliest - 1] <= risks[k - 1]:
+            drawback = "would gain next to nothing"
+        else:
+            drawback = f"its C_k of {number(risks[likeliest - 1])} is too high to rely on it"
+        chance = percent(calibration.p_best[likeliest - 1])
+        text += f" {capitalised(size_name(result, likeliest))} is likelier to be the very best ({chance}), but {drawback}."
     return text
 
 
@@ -63,15 +67,24 @@ def family_evidence(result: Result) -> str:
     return f"{name} has {gain} less C_k, but this model is preferred, because {reason}."
 
 
+def same_model(result: Result) -> list[Result]:
+    """The families, this one among them, that recommend the same model: a spline of one piece is a line."""
+    own = result.fit.fold_risks[:, result.recommended - 1]
+    return [
+        r for r in result.rivals if np.allclose(r.fit.fold_risks[:, r.recommended - 1], own, rtol=1e-7, atol=0)
+    ]
+
+
 def alternatives(result: Result) -> str:
     """The other sizes and families that would do about as well as the recommended model."""
     calibration, contest, parts = result.fit.calibration, result.contest, []
     if calibration and len(others := [index + 1 for index in calibration.as_good]) > 1:
-        parts.append(f"{result.fit.family.knob} {runs_of(result, sorted(others))}")
+        parts.append(sizes_of(result, sorted(others)))
     if contest:
         excess = dict(zip(contest.fits, contest.excess.tolist(), strict=True))
         own = excess[result.fit]
-        close = [rival for rival in result.rivals[1:] if excess[rival.fit] <= own + AS_GOOD * (1 + own)]
+        twins = same_model(result)
+        close = [r for r in result.rivals if r not in twins and excess[r.fit] <= own + AS_GOOD * (1 + own)]
         if close and result.fit is contest.fits[contest.recommended]:
             parts.append(listing([in_sentence(run_name(rival)) for rival in close], 3))
     return f"About as good: {'; or '.join(parts)}." if parts else ""

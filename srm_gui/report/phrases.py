@@ -39,6 +39,17 @@ def is_constant(result: Result, k: int) -> bool:
     return bool(result.sizes[k - 1] == 0 and not result.fit.family.descending)
 
 
+def size_name(result: Result, k: int) -> str:
+    """“degree 2”, or “the mean alone”."""
+    return model_name(result, k) if is_constant(result, k) else result.phrase(k)
+
+
+def sizes_of(result: Result, positions: Sequence[int], *, hull: bool = False) -> str:
+    """“degree 2 to 5”, or “3 or 4 components”."""
+    knob, runs = result.fit.family.knob, runs_of(result, positions, hull=hull)
+    return f"{runs} {knob.removeprefix('number of ')}" if knob.startswith("number of ") else f"{knob} {runs}"
+
+
 def model_name(result: Result, k: int) -> str:
     """“a polynomial of degree 2”."""
     fit = result.fit

@@ -35,6 +35,16 @@ def _size(result: Result) -> Field:
     return Field(knob[0].upper() + knob[1:], f"The {result.fit.family.knob} at this position.", form)
 
 
+def _sizes(result: Result) -> Floats | list[Cell]:
+    """Steps between the degrees are told in words."""
+    if result.fit.family.descending or not (result.sizes % 1).any():
+        return result.sizes
+    return [
+        result.phrase(k).removeprefix(f"{result.fit.family.knob} ") if size else "0"
+        for k, size in enumerate(result.sizes, 1)
+    ]
+
+
 def _unless_failed(risks: Floats) -> list[Cell]:
     return ["failed" if risk >= FAILED / 2 else risk for risk in risks.tolist()]
 
@@ -43,7 +53,7 @@ def positions(result: Result) -> Sheet:
     fit, one = result.fit, result.conclusions.one
     columns: SheetColumns = [
         (K, result.positions),
-        (_size(result), fit.sizes),
+        (_size(result), _sizes(result)),
         (CV, _unless_failed(one.cv_risk) if one else None),
         (BEHIND, fit.calibration.behind if fit.calibration else None),
         (

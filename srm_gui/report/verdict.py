@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from srm_gui.report import evidence, laboratory, theorems
 from srm_gui.report.content import Fact
 from srm_gui.report.numbers import number, percent, share
-from srm_gui.report.phrases import baseline_name, is_constant, model_name, runs_of, scheme_name
+from srm_gui.report.phrases import baseline_name, is_constant, model_name, scheme_name, sizes_of
 from srm_gui.report.units import error_scale
 from srm_gui.study.diagnostics import classes, scored
 from srm_gui.study.result import Result
@@ -35,7 +35,7 @@ def verdict(result: Result) -> Verdict:
         headline=headline,
         aside=aside,
         facts=[*_errors(result), *_certainty(result)] if validated else [_bound(result)],
-        laboratory=laboratory.summary(result, result.used),
+        laboratory=[] if is_constant(result, result.used) else laboratory.summary(result, result.used),
         alternatives=evidence.alternatives(result) if result.beats_baseline is not False else "",
         evidence=" ".join(filter(None, [evidence.size_evidence(result), evidence.family_evidence(result)])),
         scheme=f"Validated by {scheme_name(fit)}{reason}." if validated else theorems.guarantee(result),
@@ -102,11 +102,13 @@ def _certainty(result: Result) -> list[Fact]:
         if result.likely_set == [k]:
             detail = f"of the {len(fit.sizes)} sizes tried"
         else:
-            detail = f"90%: {fit.family.knob} {runs_of(result, result.likely_set, hull=True)}"
+            detail = f"90%: {sizes_of(result, result.likely_set, hull=True)}"
         facts.append(Fact("Best size", percent(calibration.p_best[k - 1]), detail))
     if result.contest and len(result.contest.fits) > 1:
         detail = f"of the {len(result.contest.fits)} families tried" + (" so far" if result.provisional else "")
-        facts.append(Fact("Best family", percent(result.p_best_family), detail))
+        if len(twins := evidence.same_model(result)) > 1:
+            detail += f", {len(twins)} of which give this model"
+        facts.append(Fact("Best family", percent(sum(twin.p_best_family for twin in twins)), detail))
     return facts
 
 

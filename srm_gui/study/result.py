@@ -304,7 +304,11 @@ def _checked(level: float) -> float:
 
 
 def size_text(size: float) -> str:
-    return f"{size:.0f}" if size == round(size) and size < 1e7 else f"{size:.3g}"
+    if size == round(size) and size < 1e9:
+        return f"{size:.0f}"
+    if not 1e-7 <= size < 1e9:
+        return f"{size:.3g}"
+    return np.format_float_positional(size, precision=3, fractional=False, trim="-")
 
 
 def same_fit(result: Result, source: DataSource, settings: Settings) -> bool:
