@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineE
 import srm_gui
 from srm_gui.study.examples import EXAMPLES
 from srm_gui.ui import workspace
-from srm_gui.ui.pages.compare import ComparePage
 from srm_gui.ui.pages.experiment import ExperimentPage
+from srm_gui.ui.pages.families import FamiliesPage
 from srm_gui.ui.pages.model import ModelPage
 from srm_gui.ui.pages.table import TablePage
 from tests.learning.test_published import BOOK
@@ -17,13 +17,14 @@ LEFT = Qt.MouseButton.LeftButton
 def test_the_first_start_shows_the_papers_example(start):
     user = start()
     result = user.wait()
-    assert user.window.results.headline.words == f"Use {result.phrase(result.recommended)}."
+    assert result.phrase(result.recommended) in user.window.results.card.headline.words
+    assert user.window.welcome.open_button.isVisible() and user.window.welcome.examples_button.menu().actions()
     names = {series.name for panel in user.window.page.plot.figure.panels for series in panel.series}
     assert {
         "Cross-validation C_k",
-        "Vapnik bound V_k",
+        "Bound V_k",
         "True risk R",
-        "Empirical risk R_emp",
+        "Empirical R_emp",
         "Theorem 1",
     } <= names
     assert not user.window.isWindowModified()
@@ -46,11 +47,13 @@ def test_auto_by_clicks_gives_the_books_errors(start, public_data, qtbot):
     for click in (qtbot.mouseClick, qtbot.mouseDClick):
         click(inputs.viewport(), LEFT, pos=inputs.visualItemRect(item).center())
     user.wait()
-    user.type(window.structure.form.fields["sizes"], "1:10")
+    user.choose(window.parameters.form.fields["family"], "polynomial")
+    user.type(window.parameters.form.fields["sizes"], "1:10")
     user.choose(window.parameters.form.fields["cv"], "loo")
     user.wait()
     cells = window.results.grids["positions"].cells
-    assert [cells.index(row, 2).data() for row in range(10)] == [f"{error:.5f}" for error in BOOK]
+    assert [cells.index(row, 2).data() for row in range(10)] == [f"{error:.3f}" for error in BOOK]
+    assert not window.welcome.isVisible()
 
 
 def test_the_window_gives_pythons_numbers_and_copies_them(user, table_file, qtbot):
@@ -60,12 +63,12 @@ def test_the_window_gives_pythons_numbers_and_copies_them(user, table_file, qtbo
     qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     lines = QApplication.clipboard().text().splitlines()
     assert [float(line.split("\t")[2].replace(",", ".")) for line in lines[1:]] == expected["cv_risk"]
-    assert "p&lt;n" in user.window.results.certainty.text()
+    assert "p&lt;n" in user.window.results.card.subject.toolTip()
 
 
 def test_a_mistyped_setting_is_named_where_it_is(user):
-    form, before = user.window.parameters.more, user.workspace.result
-    user.click(user.window.parameters.opener)
+    form, before = user.window.parameters.form, user.workspace.result
+    user.click(user.window.parameters.bounds)
     user.type(form.fields["eta"], "1,5")
     assert "below 1" in form.messages["eta"].words and form.messages["eta"].isVisible()
     assert user.wait() is before
@@ -114,8 +117,8 @@ def test_after_a_slow_analysis_edits_wait_for_run(user, monkeypatch):
     fields = user.window.parameters.form.fields
     user.type(fields["folds"], "4")
     user.wait()
-    user.type(fields["delta"], "2")
-    assert user.wait().settings.delta == 2
+    user.workspace.configure(eta=0.1)
+    assert user.wait().settings.eta == 0.1
     user.type(fields["folds"], "5")
     assert user.wait().fit.folds == 4 and user.window.banner.run_button.isVisible()
     user.menu("Run")
@@ -136,9 +139,9 @@ def test_the_structure_extends_at_its_end(start):
     user = start()
     user.menu(EXAMPLES[1].label)
     user.wait()
-    user.type(user.window.structure.form.fields["sizes"], "1:3")
+    user.type(user.window.parameters.form.fields["sizes"], "1:3")
     user.wait()
-    user.click(user.window.results.extend_button)
+    user.click(user.window.results.card.extend_button)
     assert user.wait().fit.sizes.tolist() == [1, 2, 3, 4, 5, 6]
 
 
@@ -151,14 +154,17 @@ def test_a_role_is_given_in_the_table(user):
     assert page.grid.cells.heads[2] == "=batch\ngroup"
 
 
-def test_all_families_are_ranked_and_one_is_taken_up(user):
+def test_a_simulated_systems_families_are_ranked_and_one_is_taken_up(start):
+    user = start()
+    user.menu(EXAMPLES[1].label)
+    user.wait()
     user.menu("Try all families")
     user.wait()
-    page = user.window.turn_to(ComparePage)
-    assert len(page.grid.sheet.rows) == 11
+    page = user.window.page
+    assert len(page.grid.sheet.rows) == len(user.workspace.project.runs) > 3
     page.grid.selectRow(3)
     user.click(page.use_button)
-    assert user.workspace.result is page.ranked[3] and user.workspace.project.current
+    assert user.workspace.result is page.ranking.results[3] and user.workspace.project.current
 
 
 def test_an_experiment_fills_in_survives_cancel_and_opens_a_repetition(user, qtbot):
@@ -181,10 +187,10 @@ def test_every_example_fills_every_page(start, example):
     user.menu(example.label)
     user.wait()
     assert user.workspace.project.current
-    for page in user.window.pages:
+    for page in filter(lambda page: page.label(), user.window.pages):
         user.window.turn_to(type(page))
         user.wait()
-        assert page.plot.figure or page.plot.remark
+        assert page.plot.figure or page.plot.remark or page.card.isVisible()
     assert user.window.minimumSizeHint().width() < 1100
 
 
@@ -199,7 +205,7 @@ def test_every_control_has_a_name(user):
 
 def test_the_manual_opens_offline_and_is_searched(user):
     user.menu("Manual")
-    manual = user.window.manual
+    manual = user.window.commands.manual
     assert manual.contents.count() > 5 and len(manual.browser.toPlainText()) > 500
     user.qtbot.keyClicks(manual.search, "Rademacher")
     assert manual.browser.textCursor().selectedText() == "Rademacher"
@@ -217,22 +223,20 @@ def test_undo_is_the_projects_unless_something_is_being_typed(user, qtbot):
 
 
 def test_runs_on_another_target_lead_and_are_plotted_alone(user):
-    page = user.window.turn_to(ComparePage)
+    page = user.window.turn_to(FamiliesPage)
     for changes in ({"target": "p<n"}, {"target": "=batch"}, {"srm_only": True}):
         user.workspace.configure(**changes)
         user.wait()
         user.click(page.keep_button)
-    assert [run.fit.settings.target for run in page.ranked] == [
-        "=batch",
-        "p<n",
-    ] and "SRM only" in page.message.words
+    user.wait()
+    assert [run.fit.settings.target for run in page.ranking.results] == ["=batch", "p<n"]
     (panel,) = page.plot.figure.panels
-    assert panel.y.label == "Share misclassified" and sum(bool(series.name) for series in panel.series) == 1
+    assert "SRM only" in page.message.words and panel.y.label == "Brier's score" and len(panel.x.ticks) == 1
 
 
 def test_the_shading_follows_the_listed_neighbourhood(user):
     def shaded():
-        return user.window.page.plot.figure.panels[0].series[0].x.mean()
+        return user.window.page.plot.figure.panels[-1].series[0].x.mean()
 
     for srm_only in (True, False):
         user.workspace.configure(srm_only=srm_only)
@@ -254,10 +258,17 @@ def test_the_target_can_be_set_aside(user):
     assert user.workspace.settings.loss_bound is None  # it was in the old target's units
 
 
-def test_a_learning_curve_says_when_it_is_of_an_earlier_analysis(user):
+def test_a_learning_curve_of_an_earlier_analysis_is_not_shown(start):
+    user = start()
+    user.menu(EXAMPLES[1].label)
+    user.wait()
     user.menu("Compute the learning curve")
     user.wait()
-    assert "earlier" not in user.window.page.advice.words
+    page = user.window.page
+    assert page.plot.figure and "earlier" not in page.advice.words
     user.workspace.configure(family="knn")
-    user.wait()
-    assert "earlier" in user.window.page.advice.words
+    for settled in (lambda: None, user.wait):  # neither while the analysis runs, nor after it
+        settled()
+        assert "earlier" in page.advice.words and not page.plot.figure and not page.grid.isVisible()
+    user.menu("Undo")
+    assert page.plot.figure

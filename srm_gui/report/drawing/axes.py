@@ -27,6 +27,7 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, orientation: str) -> None:
         self.axis, self.room, self.labelled = Axis(), 0.0, True
         self.widest_name = 110.0
+        self.counts = False  # whether only whole numbers mean anything on it
         self._labels: dict[float, str] = {}
         super().__init__(orientation, maxTickLength=4)
         self.enableAutoSIPrefix(False)
@@ -106,7 +107,10 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
             return date_ticks(low, high, count)
         values = round_values(low, high, count)
         if self.axis.form == "percent":
-            return {value: f"{100 * value:.6g}%" for value in values if value >= 0}
+            texts = tick_texts([100 * value for value in values])
+            return {value: f"{text}%" for value, text in zip(values, texts, strict=True)}
+        if self.counts:
+            values = [value for value in values if value % 1 == 0]
         return dict(zip(values, tick_texts(values), strict=True))
 
     def _logarithmic(self, low: float, high: float, count: float) -> dict[float, str]:

@@ -14,6 +14,7 @@ from srm_gui.report.drawing.legend import Heading
 from srm_gui.report.drawing.theme import LIGHT, Theme
 
 MARGIN, GAP = 10, 14
+TALLEST_BAR = 46  # pixels for each name down the side
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -74,6 +75,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         spare_height = max(self.height() - y - MARGIN - sum(trims) + 6, 10)
         for row, trim in zip(rows, trims, strict=True):
             height, x = spare_height * row[0].panel.weight / sum(r[0].panel.weight for r in rows), float(MARGIN)
+            if len(rows) == 1 and row[0].panel.sideways and (names := row[0].panel.x.ticks):
+                height = min(height, max(TALLEST_BAR * len(names), 130))
             top = y + max(frame.heading.maximumHeight() for frame in row)
             for frame, left, own_width in zip(row, lefts, widths, strict=False):
                 frame.place(x + left, top, own_width, height, left)

@@ -62,6 +62,7 @@ class Frame(pg.GraphicsWidget):  # type: ignore[misc]
         x_axis, y_axis = (self.left, self.bottom) if panel.sideways else (self.bottom, self.left)
         x_axis.show_axis(panel.x, theme, labelled=x_labelled)
         y_axis.show_axis(panel.y, theme)
+        x_axis.counts, y_axis.counts = False, bool(bars) and all((own.y % 1 == 0).all() for own in bars)
         self.view.invertY(panel.sideways)
         self.scale.show_axis(Axis(), theme)
         self.scale.setRange(*(panel.scale or (0, 1)))

@@ -19,7 +19,12 @@ REACH = 3  # times the least error; a family that is worse than this runs off th
 def ranked(result: Result) -> list[Result]:
     """The families that were tried, each at its recommended size, from the least error to the greatest."""
     advised = [Result.of(replace(result.settings, use=None), result.contest or result.fit), *result.rivals[1:]]
-    return sorted(advised, key=lambda rival: rival.fit.cv_risk[rival.recommended - 1])
+
+    def place(rival: Result) -> tuple[float, bool]:
+        """Two families may hold one model, such as a straight line. The recommended one then leads."""
+        return float(f"{rival.fit.cv_risk[rival.recommended - 1]:.6g}"), rival.fit is not result.advised.fit
+
+    return sorted(advised, key=place)
 
 
 def families(result: Result, rivals: Sequence[Result] | None = None) -> Figure | None:
@@ -67,8 +72,8 @@ def _errors(results: Sequence[Result], names: Sequence[str], marks: dict[int, tu
     margin = 0.06 * (np.ptp(near) or near.max() or 1)
     end = near.max() + margin
     series = [
-        Series("whiskers", x, low, "90% interval", 0, y2=high),
-        Series("points", x, errors, "Cross-validated", 0, size=8),
+        Series("whiskers", x, low, "90% interval", 0, y2=high, in_legend=False),
+        Series("points", x, errors, "Cross-validated, with 90% interval", 0, size=8),
     ]
     for at, (name, ink) in marks.items():
         series.append(Series("points", x[[at]], errors[[at]], name, ink, size=16, hollow=True))

@@ -30,7 +30,7 @@ class EffectsPage(Page):
             Plot(self.services, "The inputs' effects"),
             Chooser("What to plot", self.update_page),
         )
-        column(row(self.view, None), self.plot, into=self, margin=6, stretch=1)
+        column(row(self.view, None, stretch=0), self.plot, into=self, margin=6, stretch=1)
 
     def refresh(self) -> None:
         result, k, count = self.workspace.result, self.workspace.shown, self.inputs

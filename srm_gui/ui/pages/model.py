@@ -57,6 +57,7 @@ class ModelPage(Page):
     def _show_formula(self, found: tuple[Sheet, str | None]) -> None:
         sheet, self.for_spreadsheet = found
         self.formula.show_sheet(sheet)
+        self.formula.setMaximumHeight(self.formula.height_for(len(sheet.rows)))
         self.formula.setVisible(bool(sheet.rows))
         self.note.say(sheet.note)
         self.copy_button.setVisible(self.for_spreadsheet is not None)

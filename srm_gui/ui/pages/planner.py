@@ -57,7 +57,8 @@ class PlannerPage(Page):
 
     def refresh(self) -> None:
         project, view = self.workspace.project, self.view.value
-        plan, curve, result = catalogue.plan_of(project), project.current_curve, project.result
+        plan, result = catalogue.plan_of(project), project.result
+        curve = project.current_curve if project.current else None
         self.form.setVisible(view == "planner")
         self.compute.setVisible(view == "learning")
         self.grid.setVisible(view == "learning" and curve is not None)

@@ -27,7 +27,7 @@ from srm_gui.ui.widgets.parts import TitledSheet
 READ_BACK = ("Calibration", "Assay")  # the jobs whose curve is made to be read from the signal
 HINTS = {
     False: "Open a table of new rows, or paste its cells. If it holds the target too, the predictions are scored.",
-    True: "Type signals above, open a table of them, or paste its cells. Rows with one sample name are replicates.",
+    True: "Type signals above, open a table of them, or paste its cells. Rows of one sample are replicates.",
 }
 
 
@@ -81,6 +81,7 @@ class PredictPage(Page):
         self.halves.addWidget(column(self.scores, self.plot, stretch=1))
         self.halves.setSizes([300, 600])
         top = row(self.direction, self.heading, self.open_button, self.save_button, self.clear_button)
+        self.heading.setSizePolicy(self.direction.sizePolicy())
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.rest = column(self.halves, self.hint)
         column(top, self.card, self.message, self.rest, into=self, margin=6, stretch=3)

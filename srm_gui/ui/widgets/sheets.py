@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTableView
 from srm_gui.files.spreadsheets import Cell
 from srm_gui.report.content import Sheet
 from srm_gui.report.markup import SYMBOL
-from srm_gui.ui.widgets.grid import Grid
+from srm_gui.ui.widgets.cells import Grid
 
 LOWERED = str.maketrans("kemp", "ₖₑₘₚ", "_")
 
@@ -83,12 +83,14 @@ class SheetGrid(Grid):
         super().resizeEvent(event)
         self.fit_columns()
 
+    def height_for(self, rows: int) -> int:
+        bar, head = self.horizontalScrollBar(), self.horizontalHeader().sizeHint().height()
+        height = head + rows * self.verticalHeader().defaultSectionSize() + 2 * self.frameWidth()
+        return height + bar.sizeHint().height() if bar.maximum() else height
+
     def _fit_height(self) -> None:
         if self.most_rows:
-            bar = self.horizontalScrollBar()
-            height = min(self.cells.rows, self.most_rows) * self.verticalHeader().defaultSectionSize()
-            height += self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
-            self.setFixedHeight(height + bar.sizeHint().height() if bar.maximum() else height)
+            self.setFixedHeight(self.height_for(min(self.cells.rows, self.most_rows)))
 
     def _chosen(self) -> None:
         rows = self.selectionModel().selection()
