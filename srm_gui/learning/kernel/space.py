@@ -11,7 +11,6 @@ from srm_gui.stored import stored
 WAVES = np.arange(1, 6)  # of the curve in each input's rank
 KNOTS = 33
 MOST_CURVES = 40  # inputs
-DECADES = 12.3  # the quartiles' ratio, above the least value; it is 3 for evenly spread values
 
 
 @stored("kernel-space")
@@ -37,7 +36,9 @@ class Space:
         curved = numeric if sample.x.shape[1] > 1 and len(numeric) <= MOST_CURVES else numeric[:0]
         ordered = np.sort(((softened - centre) / scale).T[curved])
         knots = ordered[:, np.linspace(0, sample.rows - 1, KNOTS).astype(int)]
-        sums = [own.searchsorted(at) + own.searchsorted(at, "right") for own, at in zip(ordered, knots, strict=True)]
+        sums = [
+            own.searchsorted(at) + own.searchsorted(at, "right") for own, at in zip(ordered, knots, strict=True)
+        ]
         return cls(numeric, origin, width, centre, scale, knots, np.reshape(sums, knots.shape) / (2 * sample.rows))
 
     def coordinates(self, x: Floats) -> Floats:
@@ -56,7 +57,8 @@ def _bends(x: Floats) -> tuple[Floats, Floats]:
     """Origins and widths. A column that spans decades is drawn in from its least value, as by a logarithm."""
     ordered = np.sort(x, axis=0)
     least, low, lower, median, upper = (ordered[int(share * len(x))] for share in (0, 0.1, 0.25, 0.5, 0.75))
-    decades = (lower > least) & (upper - least > DECADES * (lower - least))
+    # The ratio is 3 for evenly spread values. Among several inputs, the curves in the ranks serve milder cases.
+    decades = (lower > least) & (upper - least > (12.3 if x.shape[1] == 1 else 49.3) * (lower - least))
     step = np.where(low > least, low - least, (lower - least) / 2)
     width = np.where(decades, step, 2 * np.abs(x - median).mean(axis=0))
     return np.where(decades, least, median), np.where(width > 0, width, np.inf)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
@@ -65,20 +66,21 @@ def hold(
     with one_blas_thread(), cancellable(lambda: progress("Preparing the data", 0.0)):
         progress("Preparing the data", 0.0)
         problem, validation = prepare(source, settings)
-        families, skipped = entrants(problem, validation, everyone=everyone)
-        fits: list[Fit] = []
-        refusals = []
-        for at, family in enumerate(families):
-            step = part(progress, at / len(families), (at + 1) / len(families), f"{family.label}: ")
-            try:
-                with cancellable(lambda step=step: step("Preparing the data", 0.0)):  # type: ignore[misc]
-                    fits.append(fit_problem(source, problem.changed(family=family.name), validation, step))
-            except InputError as error:
-                refusals.append(error)
-                skipped.append(f"{family.label} was not tried. {error}")
-                continue
-            if publish and (pending := [later.label for later in families[at + 1 :]]):
-                publish(Contest.among(fits, skipped, pending))
-        if not fits:
-            raise refusals[0]
-        return Contest.among(fits, skipped)
+    turns, skipped = entrants(problem, validation, everyone=everyone)
+    fits, refusals = [], []
+    for at, entrant in enumerate(turns):
+        label = entrant.family.label
+        step = part(progress, at / len(turns), (at + 1) / len(turns), f"{label}: ")
+        try:
+            with one_blas_thread(), cancellable(partial(step, "Preparing the data", 0.0)):
+                own = problem.changed(family=entrant.family.name, spectra=entrant.spectra)
+                fits.append(fit_problem(source, own, validation, step))
+        except InputError as error:
+            refusals.append(error)
+            skipped.append(f"{label} was not tried. {error}")
+            continue
+        if publish and (pending := [later.family.label for later in turns[at + 1 :]]):
+            publish(Contest.among(fits, skipped, pending))
+    if not fits:
+        raise refusals[0]
+    return Contest.among(fits, skipped)

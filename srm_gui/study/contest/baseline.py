@@ -7,7 +7,7 @@ import scipy
 
 from srm_gui.arrays import Floats
 from srm_gui.study.analysis.fit import Fit
-from srm_gui.study.contest.paired import relative_losses
+from srm_gui.study.contest.paired import relative_losses, sum_by_unit
 
 LEVEL = 0.1  # of the test, for one family
 
@@ -20,21 +20,46 @@ def beats_baseline(fit: Fit, index: int, tried: int = 1) -> bool:
     """
     if fit.held_out is None:
         return True
-    baselines = [fit.held_out.baseline]
+    outputs = fit.held_out.outputs[:, index]
+    level = LEVEL / tried**0.5  # the families are much alike, so they count as fewer tries than they are
     if fit.scheme == "forward" and fit.settings.time not in (fit.settings.inputs or ()):
         # Any drifting input stands in for time, so that an unrelated one seems to predict a drifting target.
-        baselines.append(_recent_level(fit))
-    level = LEVEL / tried**0.5  # the families are much alike, so they count as fewer tries than they are
-    return all(_beats(fit, fit.held_out.outputs[:, index], baseline, level) for baseline in baselines)
+        return all(_loses_less(fit, outputs, own, level) for own in (fit.held_out.baseline, _recent_level(fit)))
+    if _loses_less(fit, outputs, fit.held_out.baseline, level):
+        return True
+    # A rare class hardly moves the loss, but may well be ranked above the others. So may any class by the
+    # luckiest of many inputs, and this test is sharp enough to see that.
+    lower = fit.baseline_risks is not None and fit.cv_risk[index] < fit.baseline_risks.mean()
+    return bool(fit.models.target.levels and lower and _ranks_classes(fit, outputs, level / len(fit.models.names)))
 
 
-def _beats(fit: Fit, outputs: Floats, baseline: Floats, level: float) -> bool:
+def _significant(mean: float, deviations: Floats, level: float) -> bool:
+    """Whether a mean over independent units is above zero."""
+    count = len(deviations)
+    error = np.sqrt((deviations**2).sum() / max(count - 1, 1) / count)
+    return bool(mean > max(1e-6, error * scipy.special.stdtrit(max(count - 1, 3), 1 - level)))
+
+
+def _loses_less(fit: Fit, outputs: Floats, baseline: Floats, level: float) -> bool:
     risks, units = relative_losses(fit, slice(None), np.stack([baseline, outputs], axis=1))
-    count = len(units)
-    error = np.sqrt((np.diff(units) ** 2).sum() / max(count - 1, 1) / count)
-    return bool(
-        np.log(risks[0] / risks[1]) > max(1e-6, error * scipy.special.stdtrit(max(count - 1, 3), 1 - level))
-    )
+    return _significant(np.log(risks[0] / risks[1]), np.diff(units), level)
+
+
+def _ranks_classes(fit: Fit, outputs: Floats, level: float) -> bool:
+    """Mann and Whitney's test: within each fold, is each class's probability ranked higher where it occurred?"""
+    assert fit.held_out is not None
+    folds, ranks = fit.held_out.folds, np.empty(outputs.shape)
+    for own, keys in zip(ranks.T, (2 * folds[:, None] + outputs.round(9)).T, strict=True):
+        own[:] = _middle_ranks(keys) - _middle_ranks(folds)
+    surprises = np.eye(outputs.shape[1])[fit.held_out_targets] - fit.held_out.baseline
+    terms = (ranks * surprises).sum(axis=1) / np.bincount(folds)[folds]
+    units = sum_by_unit(fit, slice(None), terms[:, None])
+    return _significant(units.mean(), units - units.mean(), level)
+
+
+def _middle_ranks(values: Floats) -> Floats:
+    ordered = np.sort(values)
+    return np.asarray(ordered.searchsorted(values) + ordered.searchsorted(values, "right")) / 2
 
 
 def _recent_level(fit: Fit) -> Floats:

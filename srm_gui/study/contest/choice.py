@@ -1,8 +1,9 @@
 """Which family is recommended: the one that likely costs least, unless a plainer one does about as well."""
 
 import numpy as np
+import scipy
 
-from srm_gui.arrays import Floats
+from srm_gui.arrays import Floats, Mask
 from srm_gui.study.contest.baseline import beats_baseline
 from srm_gui.study.contest.paired import Paired
 
@@ -42,9 +43,24 @@ def choose(paired: Paired, excess: Floats) -> tuple[int, str]:
 
 def _customary(paired: Paired, cost: Floats) -> int | None:
     """The first of the design's usual models that costs little, or is within chance of the leader."""
-    names = [fit.family.name for fit in paired.fits]
+    names, design = [fit.family.name for fit in paired.fits], paired.fits[0].design
     close = (cost <= PRICE_OF_CUSTOM) | (paired.gaps <= 1.5 * paired.errors)
-    for name, most in CUSTOM.get(paired.fits[0].design, ()):
-        if name in names and close[at := names.index(name)] and paired.dimension[at] <= most:
-            return at
+    if design == "standards":
+        close |= _fits_as_closely(paired)
+    for name, most in CUSTOM.get(design, ()):
+        for at in np.flatnonzero(close & (paired.dimension <= most)):
+            if names[at] == name:
+                return int(at)
     return None
+
+
+def _fits_as_closely(paired: Paired) -> Mask:
+    """The models with fewer parameters than the leader's, where the F test finds no use for its others.
+
+    A few levels held out in turn say little, whereas their replicates make this test sharp.
+    """
+    leader, dimension = paired.gaps.argmin(), paired.dimension
+    fitted = np.array([fit.empirical_risk[at] for fit, at in zip(paired.fits, paired.indices, strict=True)])
+    extra, spare = dimension[leader] - dimension, max(paired.fits[0].rows - dimension[leader], 1)
+    critical = scipy.special.fdtri(np.maximum(extra, 1), spare, 0.95)
+    return np.asarray((extra > 0) & (fitted <= fitted[leader] * (1 + critical * extra / spare)))

@@ -89,9 +89,18 @@ def relative_losses(fit: Fit, slots: Indices | slice, outputs: Floats) -> tuple[
         losses = np.minimum(fit.loss(outputs, fit.targets[rows]), LARGEST) + resolution(fit)
     weights = np.ones(len(rows)) if fit.weights is None else fit.weights[rows]
     risks = weights @ losses / weights.sum()
-    shares = weights[:, None] / weights.sum() * (losses / risks - 1)
-    units = fit.held_out.folds[slots] if fit.scheme in BY_FOLD else None if fit.units is None else fit.units[rows]
-    if units is not None and np.ptp(units) > 0:
-        units = np.unique(units, return_inverse=True)[1]
-        shares = np.column_stack([np.bincount(units, own) for own in shares.T])
+    shares = sum_by_unit(fit, slots, weights[:, None] / weights.sum() * (losses / risks - 1))
     return risks, shares * len(shares)
+
+
+def sum_by_unit(fit: Fit, slots: Indices | slice, terms: Floats) -> Floats:
+    """From held-out rows × columns to units × columns."""
+    assert fit.held_out is not None
+    if fit.scheme in BY_FOLD:
+        units = fit.held_out.folds[slots]
+    elif fit.units is not None:
+        units = fit.units[fit.held_out.rows[slots]]
+    else:
+        return terms
+    distinct, units = np.unique(units, return_inverse=True)
+    return np.column_stack([np.bincount(units, own) for own in terms.T]) if len(distinct) > 1 else terms
