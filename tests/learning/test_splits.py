@@ -45,6 +45,30 @@ def test_forward_trains_on_the_past_only(seed, folds):
         assert made.first().train(0).tolist() == made.train(0).tolist()
 
 
+@given(SEEDS, st.integers(2, 8))
+def test_blocks_are_unbroken_and_split_no_moment(seed, folds):
+    rng = np.random.default_rng(seed)
+    times = rng.permutation(np.append(np.arange(8), rng.choice([0, 3, 7], 40)))
+    made = splits.blocked(times, folds)
+    assert sorted(np.concatenate(made.pieces)) == list(range(48))
+    for j in range(folds):
+        tested, trained = times[made.test(j)], times[made.train(j)]
+        assert ((trained < tested.min()) | (trained > tested.max())).all()
+        assert len(tested) + len(trained) == 48
+
+
+@given(SEEDS, st.integers(4, 15), st.integers(2, 10))
+def test_each_inner_level_is_tested_once_from_both_sides(seed, levels, folds):
+    level = np.random.default_rng(seed).permutation(np.repeat(np.arange(levels), 3))
+    made = splits.inner_levels(level, min(folds, levels - 2))
+    tested = [set(level[made.test(j)]) for j in range(len(made))]
+    assert sorted(own for fold in tested for own in fold) == list(range(1, levels - 1))
+    for j, fold in enumerate(tested):
+        trained = set(level[made.train(j)])
+        assert trained == set(range(levels)) - fold
+        assert all({own - 1, own + 1} <= trained for own in fold)
+
+
 def test_copies_are_found_but_coincidences_are_not():
     x, y = wavy(50)
     rows = np.append(np.arange(50), [7, 7, 31])

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from srm_gui.arrays import Floats, Mask
+from srm_gui.arrays import Floats, Indices, Mask
 from srm_gui.errors import InputError
+from srm_gui.learning.family import Family
 from srm_gui.study.analysis.columns import Roles, choose_roles
 from srm_gui.study.analysis.rows import usable_rows
 from srm_gui.study.data.table import Column, Table
@@ -41,61 +42,30 @@ def settle(table: Table, settings: Settings) -> Choices:
     derived = settings.group == REPLICATE_SET and REPLICATE_SET not in table.names
     asked = replace(settings, group=None) if derived else settings
     roles = choose_roles(table, asked, find_group=not derived)
-    table, settings, left_out = roles.table, roles.settings, dict(roles.left_out)
-    notes, reasons = list(roles.notes), dict(roles.reasons)
-    scheme, design = _named_scheme(roles, asked), ""
-    if settings.inputs and settings.target not in (*settings.inputs, settings.group, settings.time):
-        used = usable_rows(table, settings)[0]
-        sampling = _sampling(table, settings, used)
-        if (
-            roles.found_group
-            and not asked.cv
-            and _names_standards(sampling, _rows_of(table[roles.found_group], used))
-        ):
-            left_out[roles.found_group] = "it only names the standards"
-            settings, scheme = replace(settings, group=None), None
-        if derived or (asked.cv == "grouped" and not settings.group):
-            scheme = _replicates(sampling, derived)
-        scheme = scheme or sampling.scheme()
-        table, settings = _with_scheme(table, settings, scheme, used, own_inputs=asked.inputs is not None)
-        settings = replace(settings, cv=asked.cv or scheme.cv)
-        design = _design(sampling, settings)
-        if settings.weights is None and (weights := _weights(sampling, design)):
-            settings = replace(settings, weights=weights)
-            level = sampling.inputs[0] if "x" in weights else sampling.target
-            notes.append(
-                f"The replicates scatter more at higher “{level.name}”, so rows are weighted by "
-                f"{weights.replace('2', '²')}. Set the weights to none to undo that."
-            )
-            reasons["weights"] = "The replicates scatter more at higher levels."
-    scheme = scheme or Scheme("k-fold", "")
-    reason = "" if asked.cv else scheme.reason
-    settings = replace(settings, cv=asked.cv or scheme.cv, weights=settings.weights or "none")
-    if settings.group and not asked.group and not derived:
-        groups = counted(len(np.unique(table[settings.group].present)), "group")
-        notes.append(
-            f"{capitalised(scheme.reason)}, so none of the {groups} is split. Choose a scheme to undo that."
-        )
-    for name in ("cv", "group", "time"):
-        if reason and getattr(settings, name) and not getattr(asked, name):
-            reasons[name] = f"{capitalised(reason)}."
-    left_out = {name: why for name, why in left_out.items() if name not in (settings.group, settings.time)}
-    if left_out:
-        notes.append(f"Not used as inputs: {listing([f'{name} ({why})' for name, why in left_out.items()])}.")
-    places = find_wavelengths([table[name] for name in settings.inputs or ()])
-    return Choices(
-        table=table,
-        settings=settings,
-        design="spectra" if places else design,
-        wavelengths=np.array([places.get(name, np.nan) for name in settings.inputs or ()]) if places else None,
+    settled = roles.settings
+    choices = Choices(
+        table=roles.table,
+        settings=replace(settled, cv=settled.cv or "k-fold", weights=settled.weights or "none"),
         target_guessed=roles.target_guessed,
-        scheme_reason=reason,
-        notes=tuple(notes),
+        notes=tuple(roles.notes),
         warnings=tuple(roles.warnings),
-        left_out=left_out,
-        reasons=reasons,
+        left_out=roles.left_out,
+        reasons=roles.reasons,
         target_candidates=roles.target_candidates,
     )
+    # Otherwise nothing can be fitted, and posing the problem says why.
+    if settled.inputs and settled.target not in (*settled.inputs, settled.group, settled.time):
+        used = usable_rows(roles.table, settled)[0]
+        sampling = _sampling(roles.table, settled, used)
+        scheme = _replicates(sampling, derived=True) if derived else _scheme(roles, asked, sampling, used)
+        choices = _with_scheme(choices, asked, scheme, used)
+        choices = _with_design(choices, sampling)
+        if asked.weights is None and not isinstance(asked.family, Family):  # a user's estimator may take none
+            choices = _with_weights(choices, sampling)
+    if choices.left_out:
+        left_out = listing([f"{name} ({why})" for name, why in choices.left_out.items()])
+        choices = replace(choices, notes=(*choices.notes, f"Not used as inputs: {left_out}."))
+    return choices
 
 
 def choose_columns(table: Table, settings: Settings) -> tuple[Settings, dict[str, str]]:
@@ -109,15 +79,6 @@ def level_input(table: Table, settings: Settings) -> str:
         if not table[name].labelled:
             return name
     raise InputError("To leave a level out, an input must hold numbers. Choose another scheme.")
-
-
-def _named_scheme(roles: Roles, asked: Settings) -> Scheme | None:
-    """The scheme that needs no look at the values."""
-    if asked.time:
-        return Scheme("forward", f"“{roles.settings.time}” orders the rows in time")
-    if roles.settings.group:
-        return Scheme("grouped", f"rows with the same “{roles.settings.group}” belong together")
-    return Scheme("", "") if asked.cv else None
 
 
 def _rows_of(column: Column, used: Mask) -> Column:
@@ -135,52 +96,95 @@ def _sampling(table: Table, settings: Settings, used: Mask) -> Sampling:
     )
 
 
+def _scheme(roles: Roles, asked: Settings, sampling: Sampling, used: Mask) -> Scheme:
+    group, time = roles.settings.group, roles.settings.time
+    if time:
+        return Scheme("forward", f"“{time}” orders the rows in time", time=time, group=group)
+    if group and (asked.group or asked.cv or not _names_standards(sampling, _rows_of(roles.table[group], used))):
+        return Scheme("grouped", f"rows with the same “{group}” belong together", group=group)
+    if asked.cv == "grouped":
+        return _replicates(sampling, derived=False)
+    return Scheme("", "") if asked.cv else sampling.scheme()
+
+
 def _names_standards(sampling: Sampling, group: Column) -> bool:
     levels = sampling.levels
-    if not levels or not levels.standards or levels.count > MOST_NAMED_STANDARDS:
+    if not levels or not levels.standards or not 3 < levels.count <= MOST_NAMED_STANDARDS:
         return False
     return same_sets(np.unique(sampling.inputs[0].values, return_inverse=True)[1], group)
 
 
-def _replicates(sampling: Sampling, by_name: bool) -> Scheme:
+def _replicates(sampling: Sampling, *, derived: bool) -> Scheme:
     found = sampling.replicates()
     if found is None:
         raise InputError(
             "Grouped validation needs a group column or replicates: give one column the role “group”."
         )
-    return replace(found, group=None) if by_name else found
+    return replace(found, group=None) if derived else found
 
 
-def _with_scheme(
-    table: Table, settings: Settings, scheme: Scheme, used: Mask, *, own_inputs: bool
-) -> tuple[Table, Settings]:
-    settings = replace(settings, time=settings.time or scheme.time, group=settings.group or scheme.group)
-    others = tuple(name for name in settings.inputs or () if name != scheme.group)
-    if scheme.group and others and not own_inputs:
-        settings = replace(settings, inputs=others)
-    if scheme.sets is None or scheme.group:
-        return table, settings
-    numbers = np.full(table.rows, 1.0 + scheme.sets[0])  # for the rows that are not analysed
-    numbers[used] = 1 + scheme.sets
+def _with_scheme(choices: Choices, asked: Settings, scheme: Scheme, used: Mask) -> Choices:
+    table, settings, group = choices.table, choices.settings, scheme.group
+    left_out = {name: why for name, why in choices.left_out.items() if name not in (group, scheme.time)}
+    if settings.group and settings.group != group:
+        left_out[settings.group] = "it only names the standards"
+    inputs = settings.inputs
+    if scheme.sets is not None and group is None:
+        table, group = _with_sets(table, scheme.sets, used), REPLICATE_SET
+    elif scheme.sets is not None and asked.inputs is None:  # a replicate's name says nothing of a new sample
+        inputs = tuple(name for name in inputs or () if name != group) or inputs
+    settings = replace(settings, cv=asked.cv or scheme.cv, group=group, time=scheme.time, inputs=inputs)
+    notes, reason = choices.notes, "" if asked.cv else scheme.reason
+    if group and not asked.group:
+        groups = counted(len(np.unique(table[group].values[used])), "group")
+        notes = (*notes, f"{capitalised(scheme.reason)}, so none of the {groups} is split.")
+    chosen = [name for name in ("cv", "group", "time") if getattr(settings, name) and not getattr(asked, name)]
+    reasons = choices.reasons | dict.fromkeys(chosen, f"{capitalised(scheme.reason)}.")
+    return replace(
+        choices,
+        table=table,
+        settings=settings,
+        scheme_reason=reason,
+        notes=notes,
+        left_out=left_out,
+        reasons=reasons,
+    )
+
+
+def _with_sets(table: Table, sets: Indices, used: Mask) -> Table:
+    numbers = np.full(table.rows, 1.0 + sets[0])  # for the rows that are not analysed
+    numbers[used] = 1 + sets
     columns = [column for column in table.columns if column.name != REPLICATE_SET]
-    table = replace(table, columns=(*columns, Column(REPLICATE_SET, "number", numbers)))
-    return table, replace(settings, group=REPLICATE_SET)
+    return replace(table, columns=(*columns, Column(REPLICATE_SET, "number", numbers)))
 
 
-def _design(sampling: Sampling, settings: Settings) -> str:
+def _with_design(choices: Choices, sampling: Sampling) -> Choices:
+    settings, design = choices.settings, ""
+    names = settings.inputs or ()
+    if places := find_wavelengths([choices.table[name] for name in names]):
+        return replace(choices, design="spectra", wavelengths=np.array([places.get(n, np.nan) for n in names]))
     if settings.time or settings.cv in ("forward", "blocked"):
-        return "series"
-    if sampling.surface:
-        return "surface"
-    if len(sampling.inputs) > 1 or sampling.classes or sampling.inputs[0].kind != "number":
-        return ""
+        design = "series"
+    elif sampling.surface:
+        design = "surface"
     # The visits of a subject repeat its input too, and are no standards.
-    if sampling.levels and (not settings.group or AMOUNT_NAME.search(sampling.inputs[0].name)):
-        return "standards" if sampling.levels.standards else "curve"
-    return ""
+    elif sampling.levels and (not settings.group or AMOUNT_NAME.search(names[0])):
+        design = "standards" if sampling.levels.standards else "curve"
+    return replace(choices, design=design)
 
 
-def _weights(sampling: Sampling, design: str) -> str | None:
-    if design in ("standards", "curve") and sampling.levels and sampling.levels.replicated:
-        return noise_weights(sampling.inputs[0].values, sampling.target.values)
-    return None
+def _with_weights(choices: Choices, sampling: Sampling) -> Choices:
+    if choices.design not in ("standards", "curve") or not (sampling.levels and sampling.levels.replicated):
+        return choices
+    weights = noise_weights(sampling.inputs[0].values, sampling.target.values)
+    if weights is None:
+        return choices
+    level = sampling.inputs[0] if "x" in weights else sampling.target
+    shown = weights.replace("2", "²")
+    note = f"The replicates scatter more at higher “{level.name}”, so rows are weighted by {shown}."
+    return replace(
+        choices,
+        settings=replace(choices.settings, weights=weights),
+        notes=(*choices.notes, note),
+        reasons=choices.reasons | {"weights": "The replicates scatter more at higher levels."},
+    )

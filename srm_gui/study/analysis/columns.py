@@ -16,8 +16,7 @@ from srm_gui.wording import listing
 @dataclass(frozen=True, eq=False)
 class Roles:
     table: Table
-    settings: Settings  # with the target, the task and the inputs, by the table's own spelling of their names
-    found_group: str | None  # an identifier that repeats
+    settings: Settings  # with the target, the task, the inputs and a named group, as the table spells them
     target_guessed: bool
     target_candidates: tuple[str, ...]
     left_out: dict[str, str]
@@ -78,7 +77,6 @@ def choose_roles(table: Table, settings: Settings, *, find_group: bool) -> Roles
             time=time,
             weights=weights,
         ),
-        found_group=found.name if found else None,
         target_guessed=guessed,
         target_candidates=tuple(column.name for column in candidates),
         left_out=left_out,

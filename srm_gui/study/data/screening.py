@@ -23,6 +23,7 @@ REPLICATE_NAME = re.compile(
     r"[\W_]*(no|nr|num|number)?\W*",
     re.IGNORECASE,
 )
+POINT_TYPE_NAME = re.compile(r"(pt|point)[\W_]*type|cent(er|re)[\W_]*(pt|point)", re.IGNORECASE)
 QUANTITY_NAME = re.compile(
     r"[a-z]\d*|.*[(\[].+[)\]]|(time|year|day|week|month|hour|minute|second|age|dose|step|cycle|temp|conc|depth|"
     r"height|length|dist|pos|level|size|count(?!er)|freq|angle|load|epoch|thread|iteration|generation|"
@@ -59,6 +60,8 @@ def unfit(column: Column) -> str | None:
         return "an identifier"
     if REPLICATE_NAME.fullmatch(column.name) and values.min() >= 0 and values.max() <= 24:
         return "it counts replicates"
+    if POINT_TYPE_NAME.fullmatch(column.name):
+        return "it marks the kind of run"
     if len(values) <= 3 or QUANTITY_NAME.fullmatch(column.name):
         return None
     counts = values.min() in (0, 1) and (np.abs(np.diff(values)) == 1).all()

@@ -64,22 +64,35 @@ def parts_of_total(inputs: Sequence[Column], target: Column) -> dict[str, str]:
 
     Only bookkeeping counts: a sum, a mean, or shares of a fixed whole. A law with other coefficients does not.
     """
-    numbers = [c for c in inputs if c.kind == "number" and c.missing <= len(c.values) / 4]
-    numbers = [c for c in numbers if not DECLARED_INPUT.fullmatch(c.name)]
+    numbers = [c for c in inputs if c.kind == "number" and not DECLARED_INPUT.fullmatch(c.name)]
     if len(numbers) < 2 or target.kind != "number":
         return {}
     rows = spaced(len(target.values), 400)
-    values = np.array([column.values[rows] for column in (*numbers, target)]).T
-    values = values[~np.isnan(values).any(axis=1)]
-    if len(values) < 8 or np.abs(values).max() > 1e100:
+    rows = rows[~np.isnan(target.values[rows])]
+    enough = min(len(rows), max(len(rows) / 4, 20))
+    for column in sorted((c for c in numbers if c.missing), key=lambda c: c.missing):
+        complete = rows[~np.isnan(column.values[rows])]
+        if len(complete) >= 0.8 * enough:
+            rows = complete
+        else:
+            numbers.remove(column)
+    if len(rows) < 8 or len(numbers) < 2:
         return {}
-    x, y = values[:, :-1], values[:, -1]
+    # Which of a subtotal and its parts is found depends on their order.
+    found = _added_up(numbers, target, rows)
+    return found and found | _added_up(numbers[::-1], target, rows)
+
+
+def _added_up(numbers: Sequence[Column], target: Column, rows: Indices) -> dict[str, str]:
+    x, y = matrix(numbers, rows), target.values[rows]
+    if max(np.abs(x).max(), np.abs(y).max()) > 1e100:
+        return {}
     terms, coefficients = _linear_terms(x, y)
     if len(terms) < 2:
         return {}
     x, signs, names = x[:, terms], np.sign(coefficients), [numbers[at].name for at in terms]
     steps = [rounding_step(column) for column in (y, *x.T)]
-    slack = min(sum(steps) / 2, 0.02 * y.std()) + 1e-9 * np.abs(y).max()
+    slack = min(sum(steps) / 2, 0.05 * y.std()) + 1e-9 * np.abs(y).max()
 
     def holds(rest: Floats) -> bool:
         return bool(np.mean(np.abs(rest) <= slack) >= 0.9)  # a few totals may have been mistyped

@@ -21,6 +21,10 @@ from srm_gui.study.detection.measures import (
 
 FEWEST_SETS = 5
 LARGEST_SET = 12
+LABEL_NAME = re.compile(
+    r"(name|item|individual|mouse|rat|tablet|vial|probe|próbka|muestra|échantillon)[\W_]*(no|nr|name|code)?\W*",
+    re.I,
+)
 # What marks a replicate at the end of a name: S01_1, S01 (2), S01-rep3, S1r2, Tablet 1a, Oak B, S01_1.spc.
 MARKED = re.compile(
     r"(.*?[^\W_])(?:[\W_]+(?:(?:rep(?:licate|eat)?|r|scan|run|inj)[\W_]*)?(\d{1,3})|"
@@ -33,7 +37,8 @@ def repeating_identifier(columns: Sequence[Column], target: Column) -> Column | 
     """A column that names each row's subject: by its heading, or as names whose rows agree in the target."""
     for column in columns:
         named = names_subjects(column.name)
-        names = column.kind == "text" and not REMARK_NAME.fullmatch(column.name)
+        names = column.kind == "text" or (column.labelled and LABEL_NAME.fullmatch(column.name))
+        names = names and not REMARK_NAME.fullmatch(column.name)
         if not (named or names) or column.kind == "date" or column.missing > len(column.values) / 10:
             continue
         values = column.present
@@ -72,7 +77,7 @@ def sets_by_name(column: Column) -> Indices | None:
     sets[~np.isnan(column.values)] = set_of[column.present.astype(np.intp)]
     _, sets, sizes = np.unique(sets, return_inverse=True, return_counts=True)
     # Replicates are counted afresh in each set. A running number after a site's name is not.
-    if len(sizes) < FEWEST_SETS or len(sizes) > 0.8 * rows or len(marks) > sizes.max() + 1:
+    if not FEWEST_SETS <= len(sizes) <= 0.8 * rows or len(marks) > sizes.max() + 1:
         return None
     return sets
 

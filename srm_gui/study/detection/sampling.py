@@ -108,7 +108,7 @@ class Sampling:
             rows = np.sort(np.unique(replicates.sets, return_index=True)[1])
             target, *columns = (replace(c, values=c.values[rows]) for c in (target, *inputs, *others))
             inputs, others = columns[: len(inputs)], columns[len(inputs) :]
-        series = find_series([*others, *inputs], target, inputs, classes=self.classes)
+        series = find_series(target, inputs, others, classes=self.classes)
         if series is None or (replicates and not series.time and not _adjacent(replicates.sets)):
             return None
         where = f"along “{series.time}”" if series.time else "in the table's order"

@@ -35,16 +35,16 @@ class Series:
 
 
 def find_series(
-    columns: Sequence[Column], target: Column, inputs: Sequence[Column], *, classes: bool
+    target: Column, inputs: Sequence[Column], others: Sequence[Column], *, classes: bool
 ) -> Series | None:
-    """`columns` are all that might order the rows. The target has no gaps."""
+    """`others` are the columns without a role. The target has no gaps."""
     if len(target.values) < FEWEST_ROWS:
         return None
     y = target.values
     if classes:
         levels, counts = np.unique(y[spaced(len(y))], return_counts=True)
         y = 1.0 * (y == levels[counts.argmax()])
-    for clock in [column for column in columns if _is_clock(column, inputs)][:3]:
+    for clock in [column for column in (*others, *inputs) if _is_clock(column, inputs)][:3]:
         order = np.argsort(clock.values, kind="stable")[: len(y) - clock.missing]
         if classes and _in_few_runs(target.values[order]):
             continue
@@ -56,7 +56,7 @@ def find_series(
             return Series("forward" if learnable else "blocked", clock.name)
     if _in_few_runs(target.values) if classes else _mostly_one_way(y[stretches(np.arange(len(y)))]):
         return None  # merely sorted by the target
-    scheme = _scheme_in_file_order(y, inputs, [column for column in columns if column not in inputs])
+    scheme = _scheme_in_file_order(y, inputs, others)
     return Series("blocked" if classes else scheme, None) if scheme else None
 
 

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
+from srm_gui.arrays import Floats
 from srm_gui.study.data.screening import unfit
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.detection.measures import share_explained
@@ -44,7 +45,10 @@ def stack_replicates(table: Table) -> Stacked | None:
     known = ~np.isnan(level.values)  # the other rows are unknowns
     if any(c.kind == "category" and 2 < len(np.unique(c.values[known])) < known.sum() for c in table.columns):
         return None
-    values = np.column_stack([column.values for column in readings]).ravel()
+    values = np.column_stack([column.values for column in readings])
+    if _differ(values):
+        return None
+    values = values.ravel()
     rows = np.repeat(np.arange(table.rows), len(readings))[~np.isnan(values)]
     values = values[~np.isnan(values)]
     if len(values) < 1.5 * table.rows or share_explained(rows, values) < 0.8:
@@ -55,6 +59,17 @@ def stack_replicates(table: Table) -> Stacked | None:
         signal += "′"
     columns = (*kept, Column(signal, "number", values, unit=readings[0].unit))
     return Stacked(replace(table, columns=columns), level.name, signal, tuple(c.name for c in readings))
+
+
+def _differ(readings: Floats) -> bool:
+    """Whether one column lies steadily above the others, as another analyte's or another sensor's would."""
+    complete = readings[~np.isnan(readings).any(axis=1)]
+    means = complete.mean(axis=1, keepdims=True)
+    if len(complete) < 3 or not np.ptp(means):
+        return False
+    offsets = (complete - means) / np.maximum(np.abs(means), 0.01 * np.ptp(means))
+    usual = np.abs(offsets.mean(axis=0))
+    return bool(((usual > 0.08) & (usual > 4 * offsets.std(axis=0, ddof=1) / np.sqrt(len(offsets)))).any())
 
 
 def _shared_name(names: list[str]) -> str | None:

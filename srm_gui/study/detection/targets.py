@@ -33,7 +33,12 @@ MOST_CLASSES = 26
 
 def likely_targets(columns: Sequence[Column], spectrum: Collection[str]) -> tuple[list[Column], bool]:
     """The columns that could be the target, the likeliest first, and whether that one is only a guess."""
-    usable = [c for c in columns if c.name not in spectrum and c.kind != "date" and not unfit(c)]
+    usable = [column for column in columns if column.name not in spectrum and column.kind != "date"]
+    if len(usable) > 100:  # among thousands of genes, a target stands at an end or has a name
+        usable = [
+            c for at, c in enumerate(usable) if not 50 <= at < len(usable) - 50 or TARGET_NAME.fullmatch(c.name)
+        ]
+    usable = [column for column in usable if not unfit(column)]
     fit = [column for column in usable if column.missing <= len(column.values) / 2] or usable
     if not fit:
         also = " a wavelength," if spectrum else ""

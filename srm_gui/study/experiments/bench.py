@@ -1,18 +1,16 @@
 """Run experiments on every core. A repetition depends on its number alone, so the cores change nothing."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import suppress
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
-from srm_gui.processes import pool
+from srm_gui.processes import call_each
 from srm_gui.stored import stored
 from srm_gui.study.analysis.sources import DataSource
 from srm_gui.study.data.population import Subsample
@@ -70,34 +68,18 @@ def run(
 
     step = max(1, int(BATCH / seconds))
     batches = [range(start, min(start + step, total + 1)) for start in range(2, total + 1, step)]
+    finished: Generator[tuple[int, list[Outcome]], None, None]
     if workers > 1 and seconds * total > WORTH_PROCESSES:
-        finished = _in_processes(experiment, batches, workers, beat)
+        calls = [(experiment, batch) for batch in batches]
+        finished = (found for found in call_each("bench", _remote_batch, calls, workers, beat))
     else:
-        finished = ((len(batch), _batch(experiment, batch, beat)) for batch in batches)
-    for count, outcomes in finished:
-        outcome, done = outcome.joined(outcomes), done + count
-        publish(outcome)
-        beat()
-    return outcome
-
-
-def _in_processes(
-    experiment: Experiment, batches: Sequence[range], workers: int, beat: Callable[[], None]
-) -> Iterator[tuple[int, list[Outcome]]]:
-    waiting = iter(batches)
-    running: dict[Future[list[Outcome]], int] = {}
-    try:
-        while True:
-            for batch in islice(waiting, 2 * workers - len(running)):
-                running[pool("bench", workers).submit(_remote_batch, experiment, batch)] = len(batch)
-            if not running:
-                return
-            for future in wait(running, 0.05, FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
+        finished = ((index, _batch(experiment, batch, beat)) for index, batch in enumerate(batches))
+    with closing(finished):
+        for index, outcomes in finished:
+            outcome, done = outcome.joined(outcomes), done + len(batches[index])
+            publish(outcome)
             beat()
-    finally:
-        for future in running:
-            future.cancel()
+    return outcome
 
 
 @stored("learning-curve")
