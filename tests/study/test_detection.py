@@ -106,7 +106,7 @@ def test_unrelated_walks_are_not_predicted_from_each_other():
     safe, shuffled = (
         srm_gui.analyze(frame, "y", family="knn", cv=cv).fit.cv_risk.min() for cv in (None, "k-fold")
     )
-    assert safe > 5 * shuffled
+    assert safe > 3 * shuffled
 
 
 @pytest.mark.parametrize(

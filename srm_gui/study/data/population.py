@@ -20,8 +20,6 @@ class Subsample:
     rows: int
     seed: int = 0
     sample: int = 0
-    group: str | None = None  # whole groups are drawn, so that the rest are strangers
-    time: str | None = None  # a run of rows is drawn, and the rest are its future
 
     @property
     def name(self) -> str:
@@ -74,27 +72,3 @@ class Subsample:
         count = np.clip(np.searchsorted(np.cumsum(sizes[turns]), self.rows) + 1, 4, len(sizes) - 1)
         drawn = np.isin(level, turns[:count])
         return rows[drawn], rows[~drawn][:MOST_REMAINING]
-
-    def _parts(self) -> tuple[Indices, Indices]:
-        rng, total = np.random.default_rng([self.seed, self.sample, 54]), self.table.rows
-        if self.time:
-            order = np.argsort(self.table[self.time].values, kind="stable")
-            order = order[rng.integers(int(0.9 * total) - self.rows + 1) :]
-            return order[: self.rows], order[self.rows : self.rows + MOST_REMAINING]
-        order = rng.permutation(total)
-        cut = self.rows
-        if self.group:
-            groups = np.unique(self.table[self.group].values, return_inverse=True)[1]
-            turns = rng.permutation(groups.max() + 1)[groups]
-            order = order[np.argsort(turns[order], kind="stable")]
-            cut = int((turns < min(turns[order[cut - 1]] + 1, turns.max())).sum())
-        return order[:cut], order[cut : cut + MOST_REMAINING]
-
-    def _of(self, rows: Indices) -> Table:
-        return Table(self.name, tuple(replace(c, values=c.values[rows]) for c in self.table.columns))
-
-    def draw(self) -> Table:
-        return self._of(self._parts()[0])
-
-    def remainder(self) -> Table:
-        return self._of(self._parts()[1])

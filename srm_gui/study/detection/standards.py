@@ -20,8 +20,9 @@ TIME_NAME = re.compile(
 )
 MOST_LEVELS = 30
 MOST_READINGS = 2_000
-# Twice the log of a likelihood ratio, on the usual scale of “positive”, “strong” and “very strong”.
-SOME_EVIDENCE, CLEAR_EVIDENCE, STRONG_EVIDENCE = 2, 6, 10
+# Twice the log of the likelihood ratio against constant noise. A constant relative error is the usual case, and
+# the amounts are known exactly; the signal serves where a curve levels off or falls.
+EVIDENCE_NEEDED = {"1/x2": 5, "1/x": 10, "1/y2": 11, "1/y": 16}
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,8 @@ def noise_weights(x: Floats, y: Floats) -> str | None:
         return float(count.sum() * np.log(own.sum() / (own / growth).sum()) - count @ np.log(growth))
 
     calm = np.delete(np.arange(len(squares)), (squares / freedom).argmax())  # one wild reading must not decide
-    supported = {name: evidence(name) for name in growths if evidence(name) >= STRONG_EVIDENCE}
-    if not any(evidence(name, calm) >= SOME_EVIDENCE for name in supported):
+    margins = {name: evidence(name) - EVIDENCE_NEEDED[name] for name in growths}
+    best = max(margins, key=lambda name: margins[name], default=None)
+    if best is None or margins[best] < 0 or max(evidence(name, calm) for name in growths) < 0:
         return None
-    # The amounts are known exactly, so they are preferred. The signal serves where a curve levels off or falls.
-    return max(supported, key=lambda name: supported[name] - (CLEAR_EVIDENCE if "y" in name else 0))
+    return best
