@@ -10,7 +10,7 @@ import pytest
 import srm_gui
 from srm_gui import limits
 from srm_gui.errors import Cancelled, InputError
-from srm_gui.files.reading import describe, glance, lines, read, read_pasted
+from srm_gui.files.reading import describe, lines, raw_preview, read, read_pasted
 from srm_gui.study.data.table import ReadOptions
 from tests.reading.helpers import shown, table
 
@@ -31,7 +31,7 @@ def test_encodings_and_origin(tmp_path, encoding):
     [
         (b"", {}, "is empty"),
         (bytes(range(256)) * 9, {}, "neither a workbook nor"),
-        (b'[{"a": 1, "b": 2}]', {}, "neither a workbook nor"),
+        (b'[{"a": 1, "b": 2}]', {}, "is a JSON file"),
         (b"PK\x03\x04 cut short", {}, "damaged"),
         (b"\xd0\xcf\x11\xe0 cut short", {}, "damaged"),
         (b"a\n1\n", {"encoding": "runes"}, "no encoding"),
@@ -76,17 +76,17 @@ def test_workbooks(tmp_path, suffix):
     reading = read(path)
     assert shown(reading.table) == 'day=2024-01-01|2024-01-02|2024-01-03 x=1.234|2.345| n=1|2|4 g=a "b"|c|c'
     assert (reading.understood.sheet, reading.understood.header_row) == ("Data", 3)
-    assert glance(path, ReadOptions()).lines[2].split() == ["day", "x", "n", "g"]
+    assert raw_preview(path, ReadOptions()).lines[2].split() == ["day", "x", "n", "g"]
     assert shown(read(path, ReadOptions(sheet="cover")).table) == "About=A cover"
     with pytest.raises(InputError, match="Cover, Data"):
         read(path, ReadOptions(sheet="Other"))
-    assert glance(path, ReadOptions(sheet="Other")).sheets == ("Cover", "Data")
+    assert raw_preview(path, ReadOptions(sheet="Other")).sheets == ("Cover", "Data")
 
 
-def test_glance_at_a_refused_file(tmp_path):
+def test_raw_preview_at_a_refused_file(tmp_path):
     (tmp_path / "t.csv").write_text("a;b\n\n" + "1;1,234\n" * 300)
-    found = glance(tmp_path / "t.csv", ReadOptions())
-    assert (found.sheets, found.lines[:3], len(found.lines)) == ((), ("a;b", "", "1;1,234"), 200)
+    found = raw_preview(tmp_path / "t.csv", ReadOptions())
+    assert (found.sheets, found.lines[:3], len(found.lines)) == ((), ("a;b", "", "1;1,234"), 302)
 
 
 def test_describe():
@@ -101,7 +101,7 @@ def test_describe():
 class TestManyBlocks:
     @pytest.fixture(autouse=True)
     def small_blocks(self, monkeypatch):
-        monkeypatch.setattr(lines, "_BLOCK", 1000)
+        monkeypatch.setattr(lines, "CHUNK", 1000)
 
     def test_late_rows_decide_the_format(self):
         read = table("a;b;c\n" + "1.250;1;7\n" * 1500 + "2.000;0,5;word\n" * 500 + "3;1;7\n")

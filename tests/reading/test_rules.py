@@ -202,7 +202,7 @@ def test_options():
     assert shown(table("x,y\n0,0\n" + ROWS, header_row=1, first_row=3)) == XY
     assert shown(table("x,y\n0,0\n" + ROWS, first_row=3)) == XY
     late = table("Title\nx,y\n" + "0,0\n" * 50 + ROWS, first_row=53)
-    assert (shown(late), late.notes) == (XY, ("Left out before the first row of data: rows 3 to 52.",))
+    assert shown(late) == XY and "row 3 (“0 0”)" in late.notes[1] and "47 more" in late.notes[1]
     assert shown(table("x:y\n" + ROWS.replace(",", ":"), separator=":")) == XY
 
 
@@ -214,7 +214,7 @@ def test_notes_name_the_word_and_its_row():
 
 
 def test_doubts_are_noted():
-    assert "day numbers" in table("date,x\n45306,1\n45307,2\n").notes[0]
+    assert "45306 is 2024-01-15" in table("date,x\n45306,1\n45307,2\n").notes[0]
     assert "thousands comma" in table('a,b\n"1,234",1\n5,2\n').notes[0]
     assert "set the separator" in table("Title\n1,2\n3,4\n").notes[0]
 

@@ -1,9 +1,9 @@
-"""Tables in: text files, workbooks and pasted ranges, as people save and type them.
+"""Tables in: text files, workbooks, statistics packages' files and pasted ranges, as people save and type them.
 
-`source` turns each into lines, `separators` and `layout` find the table among them, `body` parses
-its rows, and `columns` gives each column one kind and format (`numbers`, `dates`, `labels`).
+`formats` turns each into lines, `sampling` picks those worth a close look, `blocks` and `layout` find the table
+among them, `body` parses its rows, and `study.data.parsing` gives each column one kind and format.
 """
 
-from srm_gui.files.reading.reader import Glance, Reading, describe, glance, read, read_pasted
+from srm_gui.files.reading.reader import RawPreview, Reading, describe, raw_preview, read, read_pasted
 
-__all__ = ["Glance", "Reading", "describe", "glance", "read", "read_pasted"]
+__all__ = ["RawPreview", "Reading", "describe", "raw_preview", "read", "read_pasted"]

@@ -1,19 +1,23 @@
-"""Where in the lines the table is: its header, its first row and its last."""
+"""Where in the lines the table is: its header, its rows of data, and what is left out."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+
+import numpy as np
 
 from srm_gui import limits
+from srm_gui.arrays import Indices, Mask
 from srm_gui.errors import InputError
 from srm_gui.files.reading import separators
-from srm_gui.files.reading.cells import Sort
-from srm_gui.files.reading.footer import find_footer
+from srm_gui.files.reading.blocks import Block, find_blocks
+from srm_gui.files.reading.header import headings, rows_before_data
 from srm_gui.files.reading.lines import Lines
-from srm_gui.files.reading.profile import Profile
-from srm_gui.files.reading.separators import BLANKS, GAPS, Row, split
-from srm_gui.files.reading.wording import left_out
+from srm_gui.files.reading.profile import COMMENT, Profile
+from srm_gui.files.reading.sampling import sample_rows
+from srm_gui.files.reading.separators import BLANKS, Row, split
+from srm_gui.files.reading.summaries import without_footer
+from srm_gui.study.data.parsing.cells import VALUES
+from srm_gui.study.data.parsing.wording import quoted, some
 from srm_gui.study.data.table import ReadOptions
 
 _EXCEL_HINT = re.compile(r'"?sep=([ -!#-~\t])"?[,;\t]*', re.IGNORECASE)
@@ -21,194 +25,150 @@ _EXCEL_HINT = re.compile(r'"?sep=([ -!#-~\t])"?[,;\t]*', re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Layout:
-    separator: str
-    header: Row | None
-    units: list[Row]  # the rows between the header and the data
-    headings: list[str]  # one for each cell of a row; "" where the header has none
-    first_row: int
-    last_row: int
-    sample: list[Row]  # the first rows of data
-    profile: Profile
+    lines: Lines
+    table: Block
+    headings: list[str]
+    extents: Indices  # by line number; 0 for each line that is no row of data
+    blocks: dict[tuple[int, int], str]  # the file's tables by header row and first row, each described
     notes: list[str]
-    bare_na: bool  # labels are in quotes but NA is not, as R writes a missing value
 
 
 def find_layout(name: str, lines: Lines, options: ReadOptions) -> Layout:
-    header_row, first_row = options.header_row, options.first_row
-    _check_rows(name, len(lines), header_row, first_row)
-    hint = _EXCEL_HINT.fullmatch(lines.take(1, 1)[0])
-    top = 2 if hint else 1
-    start = first_row or header_row or top
-    head = lines.take(start, lines.sample_size(600))
-    separator = separators.checked(options.separator or (hint[1] if hint else separators.choose(head)))
-    rows = split(head, separator, start)
-    limits.COLUMNS.check(max((len(row.cells) for row in rows), default=0), f"“{name}”")
-    below = [row for row in rows if row.number != header_row]
-    if not below:
+    header_row, first_row, last_row = options.header_row, options.first_row, options.last_row
+    _check_rows(name, len(lines), options)
+    hint = _EXCEL_HINT.fullmatch(lines[1])
+    start = min(first_row or header_row or (2 if hint else 1), len(lines))
+    picks = lines.sample(np.arange(start, len(lines) + 1)).tolist()
+    separator = separators.checked(options.separator or (hint[1] if hint else separators.choose(lines, picks)))
+    lines = _without_stray_separators(lines, picks, separator)
+    sample = sample_rows(lines, separator, [start, header_row or 1, last_row or 1])
+    limits.COLUMNS.check(sample.extents.max(), f"“{name}”")
+    rows = [row for row in sample.rows if not (hint and row.number == 1)]
+    if not rows:
         raise no_data(name)
-    profile = Profile(below, separator)
-    near = max(top, start - 20)
-    earlier = split(lines.take(near, start - near), separator, near)
-
+    blocks = find_blocks(rows, separator) or [_table_of_words(rows, separator)]
+    found = _chosen(blocks, options)
+    header = found.header if found and found.top < (first_row or np.inf) else None
     if header_row is not None:
-        header = next(iter(split(lines.take(header_row, 1), separator, header_row)), None)
+        header = next((row for row in rows if row.number == header_row), None)
         if header_row and header is None:
             raise InputError(f"Row {header_row} of “{name}” is empty. Choose another header row.")
-        if header and rows[0].number == header_row:
-            header = rows[0]  # whole, even if a name in it spans lines
-    elif first_row:
-        header = _names_above(earlier, profile) or _names_far_above(lines, top, first_row, separator, profile)
-    else:
-        header = _find_header(rows, profile)
-    data = [row for row in rows if not header or row.number > header.number]
-    if not first_row:
-        data = data[_rows_before_data(data, header, profile) :]
+    low = first_row or (header.number + 1 if header else found.top if found else start)
+    filled = np.flatnonzero(sample.extents)[bool(hint) :]
+    after = next((row.number for row in rows if found and row.number > found.rows[-1].number), np.inf)
+    high = last_row or filled[filled < after][-1]  # the lines that were not looked at are like those above
+    data = [row for row in rows if low <= row.number <= high]
+    profile = found.profile if found and not (header_row or first_row) else Profile(data, separator)
+    data = data[0 if first_row else rows_before_data(data, header, profile) :]
     if not data:
         raise no_data(name)
-    first_row = first_row or data[0].number
+    table, first = Block(header, data, profile), data[0].number
+    names = headings(header, data, profile)
 
-    footer = find_footer(lines, separator, data[0].number, profile)
-    last_row = footer[0].number - 1 if footer else len(lines)
-    data = [row for row in data if row.number <= last_row]
-    before = [row for row in earlier + rows if row.number < first_row]
-    units = [row for row in before if header and row.number > header.number]
-    titles = [row for row in before if not header or row.number < header.number]
-    skipped = header.number + 1 if header else top
-    if skipped < near:  # not all of them were looked at
-        notes = [f"Left out before the first row of data: rows {skipped:,} to {first_row - 1:,}."]
-    else:
-        notes = left_out("above the table", [(row.number, row.text) for row in titles])
-        notes += left_out("under the header", [(row.number, row.text) for row in units])
-    notes += left_out("below the table", [(row.number, row.text) for row in footer])
+    def note(where: str, numbers: Indices) -> list[str]:
+        named = [f"row {row.number} ({quoted(row.text)})" for row in split(lines, numbers[:3], separator)]
+        return [f"Left out {where}: {some(named, len(numbers))}."] if named else []
+
+    units = [row for row in rows if table.top <= row.number < first]
+    repeats = {row.text.casefold() for row in units[:4] if not first_row or not profile.is_data(row)}
+    skipped = np.array([row.number for row in data if _is_skipped(row, repeats, profile)], np.intp)
+    extents = sample.extents.copy()
+    extents[:first] = extents[high + 1 :] = extents[skipped] = 0
+    notable = [block for block in blocks if block is found or block.is_table]
+    described = {(b.header.number if b.header else 0, b.rows[0].number): _described(b) for b in notable}
+    others = [_described(block) for block in notable if block.top > high or block.rows[-1].number < first]
+    notes = [
+        *note("above the table", filled[filled < table.top]),
+        *note("under the header", filled[(filled > table.top) & (filled < first)]),
+        *note("among the data", skipped),
+        *note("below the table", filled[filled > high]),
+        *note(
+            "after the last column, the remarks of",
+            _with_remarks(lines, extents > len(names), len(names), profile),
+        ),
+    ]
+    if others:
+        notes.insert(0, f"Rows {first} to {high} are read. To read {some(others)}, choose the block or its rows.")
     if header_row is None and header is None:
         notes.append("No header was found, so the columns are numbered. Set the header row if there is one.")
     elif header_row is None and header and profile.is_data(header):
         notes.append(f"Row {header.number} is taken as the header. If it is data, set the header row to 0.")
-    headings = _headings(header, data, separator, profile)
-    if header and separator == BLANKS and not headings[-1]:
+    if header and separator == BLANKS and not names[-1]:
         notes.append("The header has fewer names than a row has cells. Check that each heads the right column.")
-    if len(headings) == 1 and not options.separator and any("," in row.text for row in data):
+    if len(names) == 1 and not options.separator and any("," in row.text for row in data):
         notes.append("The table is read as one column. If its commas separate cells, set the separator.")
-    in_quotes = 2 * sum('"' in line for line in head) > len(head) and not any('"NA"' in line for line in head)
-    bare_na = in_quotes and any("NA" in row.cells for row in data)
-    return Layout(separator, header, units, headings, first_row, last_row, data, profile, notes, bare_na)
+    return Layout(lines, table, names, extents, described, notes)
 
 
 def no_data(name: str) -> InputError:
     return InputError(f"“{name}” has no rows of data. Check the file, and the choice of sheet and header row.")
 
 
-def _check_rows(name: str, count: int, header_row: int | None, first_row: int | None) -> None:
+def _check_rows(name: str, count: int, options: ReadOptions) -> None:
     if not count:
         raise InputError(f"“{name}” is empty. Choose a file or sheet that holds a table.")
-    for label, number, least in (("header row", header_row, 0), ("first row", first_row, 1)):
+    header_row, first_row, last_row = options.header_row, options.first_row, options.last_row
+    for label, number, least in (("header", header_row, 0), ("first", first_row, 1), ("last", last_row, 1)):
         if number is not None and not least <= number <= count:
-            raise InputError(f"“{name}” has no row {number}. Set the {label} between {least} and {count:,}.")
+            raise InputError(f"“{name}” has no row {number}. Set the {label} row between {least} and {count:,}.")
     if header_row and first_row and first_row <= header_row:
         raise InputError(f"The first row of data ({first_row}) must come after the header row ({header_row}).")
+    if last_row and last_row < (first_row or (header_row or 0) + 1):
+        raise InputError(f"The last row of data ({last_row}) must not come before the first.")
 
 
-def _find_header(rows: list[Row], profile: Profile) -> Row | None:
-    fitting = [index for index, row in enumerate(rows) if profile.is_data(row)]
-    if not fitting:  # a table of words: nothing but its place marks the header
-        return next((row for row in rows if len(row.filled) >= 0.75 * profile.used), rows[0])
-    header, since = None, 0
-    for seen, (previous, index) in enumerate(pairwise([-1, *fitting])):
-        names = _names_above(rows[previous + 1 : index], profile)
-        passed = [rows[i] for i in fitting[since:seen]]
-        if names and len(passed) <= len(fitting) - seen and _ends_preamble(names, header, passed, profile):
-            header, since = names, seen
-    first = next((i for i in fitting[:-1] if 2 * len(rows[i].filled) > profile.used), None)
-    if first is None or (header and len(header.filled) + 1 >= len(rows[first].filled)):
-        return header
-    return rows[first] if profile.has_numbers_as_names(rows[first], rows[first + 1]) else header
+def _without_stray_separators(lines: Lines, picks: list[int], separator: str) -> Lines:
+    """A spreadsheet that opened the file with the wrong separator pads the lines with that one."""
+    stray = {";": ",", ",": ";"}.get(separator, ",;")
+    if 5 * sum(lines[number].endswith(tuple(stray)) for number in picks) <= len(picks):
+        return lines
+    pieces = (lines.data[lines.ends[c.start - 1] : lines.ends[c.stop - 1]] for c in lines.chunks(1, len(lines)))
+    return Lines(re.sub(f"[{stray}]+\n".encode(), b"\n", piece) for piece in pieces)
 
 
-def _names_far_above(lines: Lines, top: int, first_row: int, separator: str, profile: Profile) -> Row | None:
-    """The header of a table whose first rows of data the user skips."""
-    rows = split(lines.take(top, min(first_row - top, lines.sample_size(600))), separator, top)
-    return _find_header(rows, profile) if any(map(profile.is_data, rows)) else None
+def _table_of_words(rows: list[Row], separator: str) -> Block:
+    """Without numbers, nothing but its place marks the header."""
+    profile = Profile(rows, separator)
+    header = next((row for row in rows if len(row.filled) >= 0.75 * profile.used), rows[0])
+    return Block(header, without_footer(rows[rows.index(header) + 1 :], profile) or [header], profile)
 
 
-def _ends_preamble(names: Row, header: Row | None, passed: list[Row], profile: Profile) -> bool:
-    """Whether a row of words is the header, although rows with values (`passed`) came before it."""
-    if passed and header and profile.values(names) and not profile.words(names):
-        return False  # a row of data with a cell too many
-    if not passed or (header and len(names.filled) > len(header.filled) + (not header.cells[0])):
-        return True
-    if header and names.text.casefold() == header.text.casefold():
-        return False
-    clean = sum(2 * len(row.filled) > profile.used and not profile.words(row) for row in passed)
-    apart = passed[-1].number + 1 < names.number or passed[-1].cells[0].endswith(":")
-    if profile.used == 2 and 0 not in profile.typed and apart:
-        return True  # a list of settings looks just like such a table
-    distinct = len(set(profile.words(names))) > 1
-    return (not clean and (apart or distinct)) or (header is None and (clean < 2 or apart or distinct))
+def _chosen(blocks: list[Block], options: ReadOptions) -> Block | None:
+    """The block at the rows that the user gave; else the first of those that are about the largest."""
+    if start := options.first_row or (options.header_row and options.header_row + 1):
+        return next((block for block in blocks if block.rows[-1].number >= start), None)
+    blocks = [block for block in blocks if block.top <= (options.last_row or np.inf)]
+    largest = max((block.size for block in blocks), default=0)
+    return next((block for block in blocks if block.size >= 0.8 * largest), None)
 
 
-def _names_above(rows: list[Row], profile: Profile) -> Row | None:
-    """The header among the rows that stand right above data."""
-    rows = [row for row in rows[-8:] if profile.could_be_names(row) and Sort.WORD in row.sorts]
-    for index, (above, row) in enumerate(pairwise(rows)):
-        if profile.is_units(row) and row.number - above.number <= 2 and len(above.filled) + 1 >= len(row.filled):
-            rows = rows[: index + 1]
-            break
-    if profile.typed:
-        rows = [row for row in rows if profile.words(row) or len(row.cells) != profile.width]
-    # Of two equal rows the lower is the header if the upper may be a title or a setting.
-    # Otherwise the lower holds units, or is data with stray words.
-    titled = profile.separator == BLANKS or profile.used == len(profile.typed) <= 2
-    if len(rows) == 2 and rows[0].number + 1 == rows[1].number and not titled:
-        rows.reverse()
-
-    def merit(row: Row) -> int:
-        names = _unmarked(row.cells, profile.width)
-        distinct = len(set(names) - {""}) + (not names[0]) - names[0].endswith(":")
-        return min(distinct, profile.width) - max(0, len(row.filled) - len(row.cells) + len(names) - profile.width)
-
-    return max(reversed(rows), key=merit, default=None)
+def _described(block: Block) -> str:
+    names = f" ({quoted(block.header.text)})" if block.header else ""
+    return f"rows {block.rows[0].number} to {block.rows[-1].number}{names}"
 
 
-def _unmarked(cells: list[str], width: int) -> list[str]:
-    """A header without the “#” or “Data:” that introduces it."""
-    if len(cells) == width + 1 and (cells[0].endswith(":") or not cells[0].strip("#%/")) and cells[0]:
-        return cells[1:]
-    return [cells[0].lstrip("#").strip() or cells[0], *cells[1:]] if cells[0][:4] != "# of" else cells
+def _is_skipped(row: Row, repeats: set[str], profile: Profile) -> bool:
+    """Whether a row among the data is a repeated header, a comment, a title or a subtotal."""
+    if row.text.casefold() in repeats:
+        return bool(profile.typed) or profile.used > 1
+    if COMMENT.match(row.cells[0]):
+        return profile.is_remark(row) or (row.cells[0] in ("#", "%") and profile.separator == BLANKS)
+    short = len(row.cells) < profile.width
+    title = short if profile.values(row) else len(row.filled) < profile.used
+    placed = row.filled[0] in profile.typed or row.apart or (short and row.filled[0] not in profile.full)
+    return profile.is_summary(row, last=False) or (title and placed and profile.is_remark(row, apart=row.apart))
 
 
-def _rows_before_data(rows: list[Row], header: Row | None, profile: Profile) -> int:
-    """How many rows of units lie under the header or, without a header, how many titles."""
-    for index, row in enumerate(rows):
-        words = profile.words(row)
-        if header is None:
-            aside = profile.is_remark(row, apart=True) and not (profile.is_data(row) and row.cells[0][-1:] != ":")
-        else:
-            unlabelled = len(words) == len(row.filled) and not profile.is_data(row) and profile.used > 1
-            wordy = len(set(words)) > max(1, len(profile.values(row)))
-            aside = profile.is_units(row) or wordy or unlabelled
-        if not aside:
-            return index
-    return len(rows)
-
-
-def _headings(header: Row | None, data: list[Row], separator: str, profile: Profile) -> list[str]:
-    width = profile.width
-    if header is None:
-        widest = 0 if separator in (BLANKS, GAPS) else max(len(row.cells) for row in data)
-        return [""] * max(width, widest)
-    names = _unmarked(header.cells, width)
-    if separator == BLANKS and len(names) > width:  # “Mass (g)” is one name
-        joined = re.findall(r"\S+(?: [(\[]\S*[)\]])?", " ".join(names))
-        names = joined if len(joined) == width else names
-        if len(names) > width and all(len(row.cells) < len(names) for row in data):
-            raise InputError(
-                f"The header in row {header.number} has {len(names)} words for {width} columns. "
-                "Put names with blanks in quotes, or set the header row to 0."
-            )
-    ends = Counter(row.filled[-1] + 1 == width for row in data)
-    if len(names) + 1 == width and ends[True] > ends[False]:
-        firsts = [row.cells[0] for row in data]
-        # R writes no name above its row names, which are words or row numbers, and never repeat.
-        if len(set(firsts)) == len(firsts) and (0 not in profile.typed or all(map(str.isdigit, firsts))):
-            return ["", *names]
-    return names + [""] * (width - len(names))
+def _with_remarks(lines: Lines, long: Mask, width: int, profile: Profile) -> Indices:
+    """The rows with words after their last number. Any other cell too many may have shifted the rest."""
+    numbers = []
+    for row in split(lines, np.flatnonzero(long), profile.separator):
+        if row.extent > width:
+            surplus = row.types[next(at for at in row.filled if at >= width)]
+            if surplus in VALUES or width - 1 not in profile.typed or profile.words(row):
+                raise InputError(
+                    f"Row {row.number} has {row.extent} cells, but the table has {width} columns. "
+                    "Put quotes around a cell that holds the separator, or set the separator or the last row."
+                )
+            numbers.append(row.number)
+    return np.array(numbers, np.intp)

@@ -1,83 +1,60 @@
-"""UTF-8 text as numbered lines, handed out in blocks so that no step takes long."""
+"""UTF-8 text as numbered lines, worked on in chunks so that no step takes long."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
 
-from srm_gui.work import parallel_map
+from srm_gui.arrays import Indices
 
-_BLOCK = 4_000_000
-
-
-@dataclass(frozen=True)
-class Block:
-    """Whole lines: `count` of them from number `first`, which are the bytes `start` to `end`."""
-
-    first: int
-    count: int
-    start: int
-    end: int
+CHUNK = 4_000_000  # bytes
 
 
 class Lines:
-    """Lines count from 1. Each ends with a line feed, which may follow a carriage return."""
+    """Lines count from 1. A quoted cell may span several: the first then holds all, the others nothing."""
 
-    def __init__(self, data: bytes) -> None:
-        self._data = data
-        self._blocks, lone_returns = self._cut()
-        if lone_returns:
-            self._data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            self._blocks, _ = self._cut()
-
-    def _cut(self) -> tuple[list[Block], bool]:
-        data = self._data
-        # The parser has a cost per block and column, so long lines get larger blocks.
-        self._line_length = 1 + min(len(data), _BLOCK) // (data.count(b"\n", 0, _BLOCK) + 1)
-        size = min(max(_BLOCK, 300 * self._line_length), 5 * _BLOCK)
-        cuts = [0]
-        while cuts[-1] < len(data):
-            cuts.append(data.find(b"\n", cuts[-1] + size) + 1 or len(data))
-
-        def scan(span: tuple[int, int]) -> tuple[int, bool]:
-            codes = np.frombuffer(data, np.uint8)[slice(*span)]
-            feeds = codes == ord("\n")
-            lone = data.find(b"\r", *span) >= 0 and ((codes[:-1] == ord("\r")) > feeds[1:]).any()
-            return int(np.count_nonzero(feeds)) + (not feeds[-1]), bool(lone)
-
-        spans = list(pairwise(cuts))
-        scans = list(parallel_map(scan, spans))
-        blocks, first = [], 1
-        for span, (count, _) in zip(spans, scans, strict=True):
-            blocks.append(Block(first, count, *span))
-            first += count
-        return blocks, any(lone for _, lone in scans)
+    def __init__(self, pieces: Iterable[bytes]) -> None:
+        parts = list(filter(None, pieces))
+        self.data = b"".join([*parts, b"\n"] if parts and not parts[-1].endswith(b"\n") else parts)
+        self.codes = np.frombuffer(self.data, np.uint8)
+        feeds, closed, inside = [np.array([-1])], [np.array([True])], 0
+        for start in range(0, len(self.data), CHUNK):
+            quotes = self.quotes(start, start + CHUNK, inside=inside)
+            feeds.append(np.flatnonzero(self.codes[start : start + CHUNK] == ord("\n")) + start)
+            closed.append(np.searchsorted(quotes, feeds[-1]) % 2 == inside)
+            inside = (inside + len(quotes)) % 2
+        ends, whole = np.concatenate(feeds) + 1, np.concatenate(closed)
+        whole[np.flatnonzero(whole)[-1] :] = True  # a quotation mark that is never closed
+        self.ends = np.minimum.accumulate(np.where(whole, ends, len(self.data))[::-1])[::-1]
 
     def __len__(self) -> int:
-        return sum(block.count for block in self._blocks)
+        return len(self.ends) - 1
 
-    def between(self, first: int, last: int) -> list[Block]:
-        found = []
-        for block in self._blocks:
-            skip, spare = max(first - block.first, 0), max(block.first + block.count - 1 - last, 0)
-            if skip == spare == 0:
-                found.append(block)
-            elif skip + spare < block.count:
-                codes = np.frombuffer(self._data, np.uint8)[block.start : block.end - 1]
-                edges = np.r_[0, np.flatnonzero(codes == ord("\n")) + 1, len(codes) + 1] + block.start
-                start, end = int(edges[skip]), int(edges[-1 - spare])
-                found.append(Block(block.first + skip, block.count - skip - spare, start, end))
-        return found
+    def __getitem__(self, number: int) -> str:
+        return self.data[self.ends[number - 1] : self.ends[number]].decode().removesuffix("\n")
 
-    def content(self, block: Block) -> bytes:
-        # Fixed-width exports pad with NUL, and DOS ends a file with Ctrl-Z.
-        data = self._data[block.start : block.end].replace(b"\0", b"").rstrip(b"\x1a")
-        return data if self._data[block.end - 1] == ord("\n") else data + b"\n"
+    def quotes(self, start: int, end: int, separator: str = ",", inside: int = 0) -> Indices:
+        """Where quoted cells open and close. The mark in 5" nail does neither."""
+        if self.data.find(b'"', start, end) < 0:
+            return np.empty(0, np.intp)
+        marks = np.flatnonzero(self.codes[start:end] == ord('"')) + start
+        before, earlier = self.codes[marks - 1], self.codes[marks - 2]
+        opens = np.isin(before, list(f",;\t|\n{separator}".encode())) | (before == 32) & np.isin(earlier, (44, 59))
+        if (opens | (before == ord('"')))[inside::2].all():
+            return marks
+        kept: list[int] = []
+        for mark, may_open in zip(marks.tolist(), opens.tolist(), strict=True):
+            if may_open or len(kept) % 2 != inside or kept[-1:] == [mark - 1]:
+                kept.append(mark)
+        return np.array(kept, np.intp)
 
-    def take(self, first: int, count: int) -> list[str]:
-        text = b"".join(map(self.content, self.between(first, first + count - 1))).decode()
-        return [line.rstrip("\r").lstrip("\ufeff") for line in text.split("\n")[:-1]]
+    def chunks(self, first: int, last: int) -> list[range]:
+        """The numbers from `first` to `last`. pandas has a cost per chunk and column, so long lines get more."""
+        size = min(max(CHUNK, 300 * len(self.data) // len(self)), 5 * CHUNK)
+        cuts = np.searchsorted(self.ends, np.arange(self.ends[first - 1], self.ends[last], size)[1:]) + 1
+        return [range(*span) for span in pairwise(sorted({first, *cuts.tolist(), last + 1}))]
 
-    def sample_size(self, most: int) -> int:
-        """How many lines can be looked at cell by cell in a moment."""
-        return min(most, max(12, 100_000 // self._line_length))
+    def sample(self, numbers: Indices) -> Indices:
+        """As many of these lines as can be looked at in a moment: a head, a tail, and a spread between."""
+        count = min(300, max(10, 50_000 * len(self) // len(self.data)))
+        return np.unique(np.r_[numbers[:count], numbers[:: 1 + 2 * len(numbers) // count], numbers[-count // 5 :]])

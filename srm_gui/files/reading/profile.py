@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from srm_gui.files.reading.cells import UNIT, Sort, as_date, as_number, shape_of
 from srm_gui.files.reading.separators import Row, usual_width
+from srm_gui.study.data.parsing.cells import UNIT, VALUES, CellType
 
 TOTALS = (
     *("total", "totals", "grand total", "subtotal", "sub-total", "sum", "totale", "totaal", "somme"),
@@ -21,8 +21,9 @@ _OTHER_STATISTICS = (
 _ENDING = r"\.?(?: ?\(.{1,12}\))?:?"
 MEAN = re.compile(rf"(?:{'|'.join(MEANS)}){_ENDING}", re.IGNORECASE)
 STATISTIC = re.compile(rf"(?:{'|'.join(MEANS)}|{_OTHER_STATISTICS}){_ENDING}", re.IGNORECASE)
-_UNIT = re.compile(rf"[(\[].*[)\]]|[Uu]nits?:?|{UNIT}|(?:1|{UNIT})/\S+|deg ?[CF]|date|text|count|number")
+_UNIT = re.compile(rf"[(\[{{].*[)\]}}]|[Uu]nits?:?|{UNIT}|(?:1|{UNIT})/\S+|deg ?[CF]|date|text|count|number")
 _REMARK = re.compile(r"^(?:[#*(©]|//)|:(?: |$)")
+COMMENT = re.compile(r"#|%(?:%|\s|$)|//")
 
 
 def is_bare_total(label: str) -> bool:
@@ -34,72 +35,77 @@ class Profile:
         self.separator = separator
         self.width = usual_width(rows)
         regular = [row for row in rows if len(row.cells) == self.width]
-        valued = [index for index, row in enumerate(regular) if Sort.VALUE in row.sorts]
+        valued = [row for row in regular if any(found in VALUES for found in row.types)]
         # A title or a footer with a number in it does not make a column of numbers.
-        body = regular[valued[0] : valued[-1] + 1] if 5 * len(valued) >= len(regular) > 0 else regular
-        self.columns = [[row.cells[index] for row in body] for index in range(self.width)]
-        tallies = [Counter(sorts) for sorts in zip(*(row.sorts for row in body), strict=True)]
-        self.typed = {i for i, tally in enumerate(tallies) if tally[Sort.VALUE] > 1.5 * tally[Sort.WORD]}
-        self.used = sum(tally[Sort.EMPTY] < len(body) for tally in tallies)
-        self.full = {i for i, tally in enumerate(tallies) if 2 * tally[Sort.EMPTY] < len(body)}
-
-    def _among_values(self, row: Row, sort: Sort) -> list[str]:
-        return [row.cells[i] for i in row.filled if row.sorts[i] is sort and i in self.typed]
+        body = regular
+        if 5 * len(valued) >= len(regular) > 0:
+            extents = Counter(row.extent for row in valued)
+            usual = max(extents, key=lambda extent: (extent - 0.9) * (extents[extent] - 0.9))
+            first, *_, last = [row.number for row in valued if row.extent >= usual] * 2
+            body = [row for row in regular if first <= row.number <= last]
+        self.columns = list(zip(*(row.cells for row in body), strict=True))
+        tallies = [Counter(types) for types in zip(*(row.types for row in body), strict=True)]
+        # The columns of numbers or dates, each with the usual type of its cells.
+        self.typed = {
+            index: max(VALUES, key=tally.__getitem__)
+            for index, tally in enumerate(tallies)
+            if sum(tally[found] for found in VALUES) > 1.5 * tally[CellType.WORD]
+        }
+        self.used = sum(tally[CellType.EMPTY] < len(body) for tally in tallies)
+        self.full = {i for i, tally in enumerate(tallies) if 2 * tally[CellType.EMPTY] < len(body)}
+        self.extent = max(self.full, default=0) + 1
 
     def values(self, row: Row) -> list[str]:
-        return self._among_values(row, Sort.VALUE)
+        """The cells that are numbers or dates as their columns' are. People leave a unit off here and there."""
+        return [row.cells[i] for i in row.filled if i in self.typed and self._fits(row.types[i], self.typed[i])]
 
     def words(self, row: Row) -> list[str]:
-        """The words that stand where numbers or dates belong."""
-        return self._among_values(row, Sort.WORD)
+        """The cells that stand where numbers or dates belong, and are something else: “lost”, or “450 nm”."""
+        others = (i for i in row.filled if i in self.typed and row.types[i] is not CellType.MARK)
+        return [row.cells[i] for i in others if not self._fits(row.types[i], self.typed[i])]
+
+    @staticmethod
+    def _fits(found: CellType, usual: CellType) -> bool:
+        return found is usual or (found is CellType.NUMBER and usual is CellType.QUANTITY)
 
     def is_data(self, row: Row) -> bool:
-        return row.filled[-1] < self.width and len(self.values(row)) >= max(1, len(self.words(row)))
+        words = len(self.words(row))
+        return len(self.values(row)) >= max(1, words) and not (words and row.extent > self.width)
 
-    def could_be_names(self, row: Row) -> bool:
-        filled = len(row.filled)
-        wide = 2 * filled > self.used or (filled + 1 == self.used and not row.cells[0])
-        short_of_row_names = filled + 1 == self.width == len(row.cells) + 1 == 2 and 0 not in self.typed
-        beside_jottings = len(self.full) > 1 and self.full <= set(row.filled)
-        return (wide or short_of_row_names or beside_jottings) and not self.is_data(row)
+    def is_typical(self, row: Row) -> bool:
+        """Whether a row is beyond doubt one of the table's."""
+        words = self.words(row)
+        return not words or (3 * len(words) < len(self.values(row)) and words[0] != row.cells[0])
 
     def is_units(self, row: Row) -> bool:
         if self.used > 1 and set(row.cells) <= {"", "-", "–"}:  # no column has a unit
             return True
-        words = [row.cells[i] for i in row.filled if row.sorts[i] is Sort.WORD]
+        if all(row.types[i] is CellType.QUANTITY for i in row.filled):  # such as the temperature of each reading
+            return len(self.words(row)) > len(self.values(row)) / 2
+        words = [row.cells[i] for i in row.filled if row.types[i] is CellType.WORD]
         units = sum(bool(_UNIT.fullmatch(word)) for word in words)
         return 2 * units >= len(words) > 0 and units > len(self.values(row)) and bool(self.words(row))
 
     def has_numbers_as_names(self, row: Row, following: Row) -> bool:
         """Years or wavelengths head columns too. Unlike data, they run in order."""
-        if self._dresses_its_numbers(row):
-            return True
-        steps = _steps(self.values(row))
+        steps = steps_of(self.values(row))
         if steps is None or len(row.filled) + 1 < self.used:
             return False
         if self.words(row):
             return True
-        if not steps or _steps(self.values(following)) == steps:
+        if not steps or steps_of(self.values(following)) == steps:
             return False
         start = self.values(row)[0]
         if re.fullmatch(r"(19|20)\d\d", start):
             return all(step == round(step) and abs(step) <= 10 for step in steps)
-        if start == "0" and set(steps) == {1}:  # as pandas numbers unnamed columns
-            return len(steps) > 1 or not row.cells[0]
-        labelled = row.sorts[0] is not Sort.VALUE and len(steps) > 2 and len(set(steps)) == 1
-        return (labelled or len(steps) > 7) and _steps(self.values(following)) is None
-
-    def _dresses_its_numbers(self, row: Row) -> bool:
-        """“450 nm”, “24h” or “2020-01” above columns of bare numbers."""
-        places = [at for at in row.filled if row.sorts[at] is Sort.VALUE and at in self.typed]
-        return all(
-            _is_dressed(row.cells[at]) and sum(map(_is_dressed, self.columns[at][:30])) < 2 < len(self.columns[at])
-            for at in places
-        )
+        if set(steps) == {1} and (start == "0" or (start == "1" and not row.cells[0])):  # pandas, or a plate
+            return len(steps) > 1 or (start == "0" and not row.cells[0])
+        labelled = row.types[0] not in VALUES and len(steps) > 2 and len(set(steps)) == 1
+        return (labelled or len(steps) > 7) and steps_of(self.values(following)) is None
 
     def is_summary(self, row: Row, *, last: bool, apart: bool = False) -> bool:
         """Whether a row holds totals or means. “Total” and “Average” can be ordinary labels too."""
-        words = [index for index in row.filled if row.sorts[index] is Sort.WORD]
+        words = [index for index in row.filled if row.types[index] is CellType.WORD]
         if not words or words[0] >= self.width:
             return False
         word = row.cells[words[0]]
@@ -121,9 +127,9 @@ class Profile:
     def is_remark(self, row: Row, *, apart: bool = False) -> bool:
         """Whether a row at the edge of the table is prose, and not data with cells missing."""
         first, values, words = row.filled[0], len(self.values(row)), len(self.words(row))
-        if row.sorts[first] is not Sort.WORD:
+        if row.types[first] is not CellType.WORD:
             return False
-        if row.filled[-1] >= self.width:
+        if row.extent > self.width:
             return values <= words
         if first in self.typed:
             if len(row.filled) < self.used:
@@ -140,13 +146,7 @@ class Profile:
         return len(text.split()) > longest + 1 or (apart and (" " in text or len(row.cells) < self.width))
 
 
-def _is_dressed(cell: str) -> bool:
-    shape = shape_of(cell)
-    number = as_number(shape, ".") or as_number(shape, ",")
-    return bool(number["unit"] if number else as_date(shape))
-
-
-def _steps(cells: list[str]) -> list[float] | None:
+def steps_of(cells: list[str]) -> list[float] | None:
     """The differences between numbers that only rise or only fall."""
     try:
         steps = [b - a for a, b in pairwise(float(cell.replace(",", ".")) for cell in cells)]

@@ -1,10 +1,11 @@
 """The steps of reading, in order."""
 
 import hashlib
+import io
 import math
-from collections.abc import Collection
+import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,10 @@ import numpy as np
 from srm_gui import limits
 from srm_gui.errors import InputError
 from srm_gui.files.reading import workbook
-from srm_gui.files.reading.lines import Lines
-from srm_gui.files.reading.source import Source, load, read_bytes
-from srm_gui.files.reading.wording import left_out, some
+from srm_gui.files.reading.formats import FileText, load, read_bytes, text_lines
+from srm_gui.study.data.parsing.wording import some
 from srm_gui.study.data.table import Column, Origin, ReadOptions, Table
-from srm_gui.work import Progress, cancellable, part, silent
+from srm_gui.work import Progress, part, silent
 
 _AUTOMATIC = ReadOptions()
 
@@ -26,10 +26,11 @@ _AUTOMATIC = ReadOptions()
 class Reading:
     table: Table
     understood: ReadOptions  # each choice as it was resolved
+    blocks: dict[tuple[int, int], str]  # the file's tables by header row and first row, each described
 
 
 @dataclass(frozen=True)
-class Glance:
+class RawPreview:
     """A file before any rule is applied. `lines[0]` is row 1; a sheet's cells are joined by tabs."""
 
     sheets: tuple[str, ...]
@@ -37,7 +38,7 @@ class Glance:
 
 
 def read(source: Path | str, options: ReadOptions = _AUTOMATIC, progress: Progress = silent) -> Reading:
-    path = Path(source).expanduser()
+    path = Path(os.path.expanduser(source))  # which leaves a name such as ~old.csv alone
     progress(f"Reading {path.name}", 0.0)
     raw = read_bytes(path)
     with ThreadPoolExecutor(1) as pool:  # hashing can use the core that decoding leaves idle
@@ -52,20 +53,21 @@ def read_pasted(text: str, options: ReadOptions = _AUTOMATIC, progress: Progress
     limits.FILE_SIZE.check(len(text) / 1e6, "The pasted text")
     if not text or text.isspace():
         raise InputError("There is no text to paste. Copy a range of cells first.")
-    lines = Lines(text.encode(errors="replace"))  # a clipboard can hold half a character
-    return _interpret(Source("Pasted table", lines), options, progress)
+    lines = text_lines(io.StringIO(text, newline=None), silent)
+    return _interpret(FileText("Pasted table", lines, _AUTOMATIC), options, progress)
 
 
-def glance(source: Path | str, options: ReadOptions = _AUTOMATIC) -> Glance:
+def raw_preview(path: Path, options: ReadOptions = _AUTOMATIC) -> RawPreview:
     """Raises InputError only if the file cannot be opened at all."""
-    path = Path(source).expanduser()
     raw = read_bytes(path)
     sheets = workbook.sheet_names(path.name, raw)
     try:
-        lines = load(path.name, raw, options, silent).lines.take(1, 200)
-    except InputError:  # the dialog is where a wrong sheet or encoding is mended
-        lines = []
-    return Glance(sheets, tuple(lines))
+        lines = load(path.name, raw, options, silent).lines
+    except InputError as error:  # the dialog is where a wrong sheet or encoding is mended
+        return RawPreview(
+            sheets, tuple(raw[:4000].decode("latin-1").split("\n") if "encoding" in str(error) else ())
+        )
+    return RawPreview(sheets, tuple(lines[number] for number in range(1, min(len(lines), 2000) + 1)))
 
 
 def describe(table: Table) -> dict[str, Any]:
@@ -82,60 +84,52 @@ def describe(table: Table) -> dict[str, Any]:
     return {"rows": table.rows, "notes": list(table.notes), "columns": [entry(c) for c in table.columns]}
 
 
-def _interpret(source: Source, options: ReadOptions, progress: Progress) -> Reading:
+def _interpret(text: FileText, options: ReadOptions, progress: Progress) -> Reading:
     # These bring in pandas, which the window does not need in order to appear.
-    from srm_gui.files.reading.body import Body, read_body
-    from srm_gui.files.reading.cells import MARKS
-    from srm_gui.files.reading.columns import Interpreter
-    from srm_gui.files.reading.labels import filled_down
+    from srm_gui.files.reading.columns import filled_down, read_columns
     from srm_gui.files.reading.layout import find_layout, no_data
     from srm_gui.files.reading.summaries import summary_rows, without
+    from srm_gui.study.data.parsing.cells import MARKS
+    from srm_gui.study.data.parsing.columns import ColumnParser
+    from srm_gui.study.data.parsing.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST
 
     if options.decimal not in (None, ".", ","):
         raise InputError(f"“{options.decimal}” is not a decimal mark. Choose “.” or “,”.")
-    name, lines, is_workbook = source.name, source.lines, source.sheet is not None
-    layout = find_layout(name, lines, replace(options, separator="\t") if is_workbook else options)
-    interpreter = Interpreter(layout, options, workbook=is_workbook)
-    plain = interpreter.plain
-
-    def as_text(columns: Collection[int]) -> Body:
-        fewer = replace(plain, columns=set(plain.columns) - set(columns))
-        return read_body(name, lines, layout, fewer, part(progress, 0.9, 0.9))
-
-    body = read_body(name, lines, layout, plain, part(progress, 0, 0.9))
-    if not len(body.row_numbers):
-        raise no_data(name)
-    with cancellable(lambda: progress(f"Reading {name}", 0.9)):
-        columns = interpreter.columns(body, as_text)
+    name, given = text.name, text.given
+    unset = {f.name: getattr(given, f.name) for f in fields(given) if getattr(options, f.name) is None}
+    options = replace(
+        replace(options, **unset),
+        separator=given.separator or options.separator,
+        kinds=given.kinds + options.kinds,
+    )
+    layout = find_layout(name, text.lines, options)
+    table, numbers = layout.table, np.flatnonzero(layout.extents)
+    parser = ColumnParser(options, numbers, table.profile.separator)
+    parser.decimals["."] = len(layout.headings) if given.separator else 0  # as its numbers were turned into text
+    columns = read_columns(name, layout, parser, progress) if len(numbers) else []
     if not columns:
         raise no_data(name)
-    notes = [
-        *source.notes,
-        *layout.notes,
-        *left_out("among the data", [(row.number, row.text) for row in body.asides]),
-        *interpreter.notes,
-    ]
+    notes = [*text.notes, *layout.notes, *parser.notes]
     if len(summaries := summary_rows(columns)):
         columns = [without(column, summaries) for column in columns]
-        rows = some([f"row {number}" for number in body.row_numbers[summaries[:3]]], len(summaries))
+        rows = some([f"row {number}" for number in numbers[summaries[:3]]], len(summaries))
         notes.append(f"Left out as totals or statistics of the rows above: {rows}.")
     columns = [filled_down(column, notes, first=not at) for at, column in enumerate(columns)]
     labels = {label for column in columns if column.kind == "category" for label in column.labels}
-    understood = ReadOptions(
-        sheet=source.sheet,
-        header_row=layout.header.number if layout.header else 0,
-        first_row=layout.first_row,
-        separator=None if is_workbook else layout.separator,
-        decimal=options.decimal or _only(interpreter.decimals or "."),
-        encoding=source.encoding,
+    decimals, orders = list(+parser.decimals) or ["."], set(parser.orders) - {YEAR_FIRST}
+    day_first = {DAY_FIRST: True, MONTH_FIRST: False}[orders.pop()] if len(orders) == 1 else None
+    understood = replace(
+        options,
+        sheet=given.sheet,
+        header_row=table.header.number if table.header else 0,
+        first_row=int(numbers[0]),
+        last_row=int(numbers[-1]),
+        separator=None if given.separator else table.profile.separator,
+        decimal=options.decimal or (decimals[0] if len(decimals) == 1 else None),
         missing=tuple(m for m in MARKS if m not in labels) if options.missing is None else options.missing,
-        day_first=_only(interpreter.orders) if options.day_first is None else options.day_first,
+        day_first=day_first if options.day_first is None else options.day_first,
+        year_first=YEAR_FIRST in parser.orders if options.year_first is None else options.year_first,
         kinds=tuple((column.name, column.kind) for column in columns),
     )
     progress(f"Reading {name}", 1.0)
-    return Reading(Table(name, tuple(columns), tuple(notes)), understood)
-
-
-def _only(choices: Collection[Any]) -> Any:
-    """The choice that holds for the whole file, if its columns agree."""
-    return next(iter(choices)) if len(choices) == 1 else None
+    return Reading(Table(name, tuple(columns), tuple(notes)), understood, layout.blocks)

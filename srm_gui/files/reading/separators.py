@@ -3,15 +3,16 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from srm_gui.errors import InputError
-from srm_gui.files.reading.cells import Sort, sort_of
+from srm_gui.files.reading.lines import Lines
+from srm_gui.study.data.parsing.cells import VALUES, CellType, cell_type
 
-BLANKS = " "  # any run of blanks
-GAPS = "  "  # two blanks or more, so that a cell may hold single ones
+BLANKS, GAPS = ALIGNED = " ", "  "  # any run of blanks; two or more, so that a cell may hold single ones
 # Blanks also occur inside cells, so they must do clearly better than a real separator.
 _CANDIDATES = {"\t": 1.0, ";": 1.0, ",": 1.0, "|": 1.0, BLANKS: 0.7, GAPS: 0.69}
 _CELL = {
@@ -22,40 +23,44 @@ _RULE = re.compile(r"[-=_+|:\s]*(?:---|===|___)[-=_+|:\s]*|```\w*")
 _UNCUT_NUMBERS = re.compile(r"[-+\d.,]+ +[-+\d., ]+")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Row:
     number: int
+    line: str
     cells: list[str]
+    apart: bool = False  # it follows an empty line
 
     @cached_property
-    def sorts(self) -> list[Sort]:
-        return [sort_of(cell) for cell in self.cells]
+    def types(self) -> list[CellType]:
+        return [cell_type(cell) for cell in self.cells]
 
     @cached_property
     def filled(self) -> list[int]:
         return [index for index, cell in enumerate(self.cells) if cell]
 
     @property
+    def extent(self) -> int:
+        return self.filled[-1] + 1
+
+    @cached_property
     def text(self) -> str:
-        return " ".join(self.cells)
+        return " ".join(filter(None, self.cells))
 
 
-def split(lines: Sequence[str], separator: str, first: int = 1) -> list[Row]:
+def split(lines: Lines, numbers: Iterable[int], separator: str) -> list[Row]:
     """The rows that are not empty. Lines that are only drawn, such as ------, count as empty."""
-    lines = ["" if len(line) < 2000 and _RULE.fullmatch(line) else line for line in lines]
-    if separator in _CELL:
-        cut = ([a or b for a, b in _CELL[separator].findall(line)] for line in lines)
-        rows = [Row(number, cells) for number, cells in enumerate(cut, first)]
-    else:
-        reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
-        rows, number = [], first
-        try:
-            for cells in reader:
-                rows.append(Row(number, [cell.strip() for cell in cells]))
-                number = first + reader.line_num
-        except csv.Error:  # a cell of enormous length; the rows before it are sample enough
-            pass
-    return [row for row in rows if any(row.cells)]
+    rows = []
+    for number in numbers:
+        line = lines[number]
+        cells = [a or b for a, b in _CELL[separator].findall(line)] if separator in ALIGNED else []
+        if separator not in ALIGNED:
+            with suppress(csv.Error):  # a cell of enormous length
+                cells = line.split(separator)
+                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        row = Row(int(number), line, [cell.strip() for cell in cells])
+        if row.filled and not (len(line) < 2000 and _RULE.fullmatch(line)):
+            rows.append(row)
+    return rows
 
 
 def aligned(lines: Sequence[str], numbers: Sequence[int], separator: str, width: int) -> Iterator[str]:
@@ -85,14 +90,14 @@ def aligned(lines: Sequence[str], numbers: Sequence[int], separator: str, width:
                     f"Row {number} has {len(cells)} cells for {width} columns, and its blanks do not show "
                     "which is missing. Write NA in the gap."
                 )
-        yield "\t".join(cells) + "\n"
+        yield "\t".join(cells[:width]) + "\n"
 
 
 def usual_width(rows: Sequence[Row]) -> int:
     """The number of cells in a row of data. Rows with values outweigh a long preamble of prose."""
     weights = Counter[int]()
     for row in rows:
-        weights[len(row.cells)] += 1 + 4 * sum(sort_of(cell) is Sort.VALUE for cell in row.cells[:12])
+        weights[len(row.cells)] += 1 + 4 * sum(cell_type(cell) in VALUES for cell in row.cells[:12])
     return max(weights, key=lambda width: (weights[width], width), default=1)
 
 
@@ -103,20 +108,20 @@ def checked(separator: str) -> str:
     return separator
 
 
-def choose(lines: Sequence[str]) -> str:
+def choose(lines: Lines, numbers: Sequence[int]) -> str:
     """The separator that gives rows of one width, whose cells look whole."""
-    whole = [line.strip().strip('"') for line in lines if line.strip()]
-    named = len(whole) > 1 and sort_of(whole[0]) is Sort.WORD and not re.search("[,;\t|]", whole[0])
-    if named and all(sort_of(line) is not Sort.WORD for line in whole[1:]):
+    whole = [line.strip('"') for number in numbers if (line := lines[number].strip())]
+    named = len(whole) > 1 and cell_type(whole[0]) is CellType.WORD and not re.search("[,;\t|]", whole[0])
+    if named and all(cell_type(line) is not CellType.WORD for line in whole[1:]):
         return "\t"  # one name above values such as 1,5
-    text = "".join(lines)
+    text = "".join(lines[number] for number in numbers)
     scores = {
-        separator: weight * _score(split(lines, separator))
+        separator: weight * _score(split(lines, numbers, separator))
         for separator, weight in _CANDIDATES.items()
         if separator in text
     }
     best = max(scores, key=scores.__getitem__, default="\t")
-    return best if scores.get(best, 0) > (0.3 if best in (BLANKS, GAPS) else 0.05) else "\t"
+    return best if scores.get(best, 0) > (0.3 if best in ALIGNED else 0.05) else "\t"
 
 
 def _score(rows: list[Row]) -> float:
@@ -132,7 +137,7 @@ def _score(rows: list[Row]) -> float:
 
 
 def _wholeness(cell: str) -> float:
-    if sort_of(cell) is not Sort.WORD:
+    if cell_type(cell) is not CellType.WORD:
         return 1.0
     if "\t" in cell or _UNCUT_NUMBERS.fullmatch(cell):
         return 0.0

@@ -1,4 +1,4 @@
-"""Rows of totals and means that only their numbers give away."""
+"""Rows of totals and statistics: those that close a table, and those that only their numbers give away."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,10 +9,41 @@ from typing import Any
 import numpy as np
 
 from srm_gui.arrays import Floats, Indices
-from srm_gui.files.reading.profile import MEAN, STATISTIC, TOTAL
+from srm_gui.files.reading.profile import MEAN, STATISTIC, TOTAL, Profile, is_bare_total
+from srm_gui.files.reading.separators import Row
+from srm_gui.study.data.parsing.cells import CellType
 from srm_gui.study.data.table import Column
 
 _MOST_LABELS = 20_000
+
+
+def without_footer(rows: list[Row], profile: Profile) -> list[Row]:
+    """A footer begins with a row that is plainly a summary or a remark; after it, a likely one is enough."""
+
+    def closes(row: Row, *, apart: bool) -> bool:
+        return profile.is_summary(row, last=True, apart=apart) or profile.is_remark(row, apart=apart)
+
+    start = end = _statistics_start(rows, profile)
+    while start > 1 and closes(rows[start - 1], apart=True):
+        start -= 1
+    return rows[: next((at for at in range(start, end) if closes(rows[at], apart=rows[at].apart)), end)]
+
+
+def _statistics_start(rows: list[Row], profile: Profile) -> int:
+    """Where the closing rows of statistics begin. Among known ones may stand others, such as “LOD” or “R²”."""
+    summaries = [row for row in rows[2:][-15:] if profile.is_summary(row, last=True, apart=True)]
+    for at, row in enumerate(summaries):
+        start, known = rows.index(row), summaries[at:]
+        closing = rows[start:]
+        labels = {row.cells[row.filled[0]] for row in closing if row.types[row.filled[0]] is CellType.WORD}
+        if (
+            2 * len(known) >= len(labels) == len(closing) > 1
+            and (len(known) > 1 or closing[0].apart)
+            and labels.isdisjoint(row.cells[row.filled[0]] for row in rows[:start])
+            and any(MEAN.fullmatch(label) or is_bare_total(label) for label in labels)
+        ):
+            return start
+    return len(rows)
 
 
 def summary_rows(columns: Sequence[Column]) -> Indices:

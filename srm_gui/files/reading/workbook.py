@@ -1,12 +1,13 @@
 """A sheet of an xlsx, xls or ods workbook as tab-separated lines, so that one set of rules reads all."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
-from itertools import islice
-from typing import TYPE_CHECKING
+from datetime import date, datetime, time, timedelta
+from itertools import islice, pairwise
+from typing import TYPE_CHECKING, Any
 
 from srm_gui import limits
 from srm_gui.errors import InputError
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 _ZIP = b"PK\x03\x04"
 SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")
+_FORMULA = re.compile(rb'(<c r="\w+")[^>]*><f(?:[^<]*</f>|[^<>]*/>)(?:<v ?/>|<v>([^<]*)</v>)?</c>')
+_UNCALCULATED = "#UNCALCULATED"
 
 
 def sheet_names(name: str, raw: bytes) -> tuple[str, ...]:
@@ -27,36 +30,75 @@ def sheet_names(name: str, raw: bytes) -> tuple[str, ...]:
 
 def read_sheet(
     name: str, raw: bytes, options: ReadOptions, progress: Progress
-) -> tuple[str, Lines, tuple[str, ...]]:
-    book = _open(name, raw)
+) -> tuple[Lines, ReadOptions, tuple[str, ...]]:
+    notes: list[str] = []
+    book = _open(name, _mended(name, raw, notes) if raw.startswith(_ZIP) else raw)
+    merges = b"opendocument" not in raw[:100]  # which calamine cannot give for ods
     sheets = []
     for title in _wanted(name, book, options.sheet):
         progress(f"Reading the sheet {title}", 0.0)
         with _as_damage(name):
-            sheets.append(book.get_sheet_by_name(title, load_merged_cells=False))
+            sheets.append(book.get_sheet_by_name(title, load_merged_cells=merges))
     filled = [sheet for sheet in sheets if sheet.height]
     if not filled:
-        return sheets[0].name if sheets else "", Lines(b""), ()
-    sheet = next(filter(_holds_numbers, filled), filled[0])  # a cover sheet often comes first
+        return Lines([]), ReadOptions(), ()
+    sheet = max(filled, key=_numeric)  # a cover or the settings often come first
     limits.COLUMNS.check(sheet.width, f"The sheet “{sheet.name}”")
     limits.CELLS.check(sheet.width * sheet.height, f"The sheet “{sheet.name}”")
-    others = ", ".join(f"“{other.name}”" for other in filled if other is not sheet)
-    notes = (f"The sheet “{sheet.name}” was read. The workbook also has {others}.",) if others else ()
-    rows, blocks = sheet.iter_rows(), list[bytes]()
+    if others := ", ".join(f"“{other.name}”" for other in filled if other is not sheet):
+        notes.append(f"The sheet “{sheet.name}” was read. The workbook also has {others}.")
+    rows, pieces = _rows(sheet, sheet.merged_cell_ranges if merges else []), list[str]()
     step, decimal = max(1, 50_000 // sheet.width), options.decimal or "."
-    while block := "".join("\t".join([_text(cell, decimal) for cell in row]) + "\n" for row in islice(rows, step)):
-        progress(f"Reading the sheet {sheet.name}", min(1, len(blocks) * step / sheet.height))
-        blocks.append(block.encode())
-    return sheet.name, Lines(b"".join(blocks)), notes
+    while piece := "".join("\t".join([_text(cell, decimal) for cell in row]) + "\n" for row in islice(rows, step)):
+        progress(f"Reading the sheet {sheet.name}", min(1, len(pieces) * step / sheet.height))
+        pieces.append(piece)
+    if count := sum(piece.count(_UNCALCULATED) for piece in pieces):
+        notes.append(
+            f"Formulas that were never calculated count as missing: {count:,} in this sheet. "
+            "Open the workbook in a spreadsheet program, and save it again."
+        )
+    lines = Lines(piece.replace(_UNCALCULATED, "#N/A").encode() for piece in pieces)
+    return lines, ReadOptions(sheet=sheet.name, separator="\t"), tuple(notes)
+
+
+def _mended(name: str, raw: bytes, notes: list[str]) -> bytes:
+    """An xlsx with its uncalculated formulas marked, and without far-off cells: calamine fills all up to them."""
+    with _as_damage(name):
+        archive = zipfile.ZipFile(io.BytesIO(raw))
+    limits.FILE_SIZE.check(sum(member.file_size for member in archive.infolist()) / 1e6, f"Unpacked, “{name}”")
+    if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist()):
+        raise InputError(f"“{name}” is a zip archive, and no workbook. Unpack it, and open the table in it.")
+    with _as_damage(name):
+        members = {member: archive.read(member) for member in archive.namelist()}
+    before = dict(members)
+    for member in (member for member in members if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member)):
+        xml = members[member]
+        # Programs that write formulas without calculating them store nothing or zero, and ask for a calculation.
+        if b"fullCalcOnLoad" in members.get("xl/workbook.xml", b"") and b"<f" in xml:
+            zeros = all(match[2] in (None, b"", b"0") for match in _FORMULA.finditer(xml))
+            xml = _FORMULA.sub(rb'\1 t="str"><v>%s</v></c>' % _UNCALCULATED.encode(), xml) if zeros else xml
+        last = re.match(rb'<row r="(\d+)', xml[xml.rfind(b'<row r="') :][:20])
+        if last and int(last[1]) > 10_000 + len(xml) / 100:
+            rows = list(re.finditer(rb'<row r="(\d+)"[^>]*(?<!/)>(?=<c [^>]*(?<!/)>|.{0,999}?<v>)', xml))
+            far = next((b for a, b in pairwise(rows[-100:]) if int(b[1]) > int(a[1]) + 10_000), None)
+            if far:
+                notes.append(f"Left out far below all other cells: row {int(far[1])} and any after it.")
+                xml = xml[: far.start()] + xml[xml.rfind(b"</sheetData>") :]
+        if re.search(rb'<dimension ref="\w+:[A-Z]{3}', xml[:2000]) and b'<c r="ZZ' not in xml:
+            xml, count = re.subn(rb'<c r="[A-Z]{3}\d+"[^>]*(?<!/)>.*?</c>', b"", xml, flags=re.DOTALL)
+            notes += [f"Left out far to the right of all other cells: {count:,}."] if count else []
+        members[member] = xml
+    if members == before:
+        return raw
+    with zipfile.ZipFile(mended := io.BytesIO(), "w") as archive:
+        for member, content in members.items():
+            archive.writestr(member, content)
+    return mended.getvalue()
 
 
 def _open(name: str, raw: bytes) -> "CalamineWorkbook":
     from python_calamine import CalamineWorkbook
 
-    if raw.startswith(_ZIP):
-        with _as_damage(name):
-            size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(raw)).infolist())
-        limits.FILE_SIZE.check(size / 1e6, f"Unpacked, “{name}”")
     with _as_damage(name):
         return CalamineWorkbook.from_filelike(io.BytesIO(raw))
 
@@ -85,16 +127,44 @@ def _wanted(name: str, book: "CalamineWorkbook", sheet: str | None) -> list[str]
     return [sheet] if sheet in alike else alike[:1]
 
 
-def _holds_numbers(sheet: "CalamineSheet") -> bool:
-    rows = sheet.to_python(nrows=max(5, 2000 // sheet.width))
-    return sum(any(type(cell) in (int, float) for cell in row) for row in rows) > 2
+def _numeric(sheet: "CalamineSheet") -> tuple[bool, bool]:
+    """Whether it holds numbers at all, and whether most of its rows do."""
+    rows = [row for row in sheet.to_python(nrows=max(5, 5000 // sheet.width)) if row.count("") < len(row)]
+    count = sum(any(type(cell) in (int, float) for cell in row) for row in rows)
+    return count > 2, count > max(2, 0.4 * len(rows))
+
+
+def _rows(sheet: "CalamineSheet", merged: list[Any]) -> Iterator[list[Any]]:
+    """The rows, with merged cells filled, and with the times that calamine gives as dates in 1900 as durations."""
+    durations = [
+        index
+        for index, cells in enumerate(zip(*sheet.to_python(nrows=100), strict=True))
+        if (years := {(cell.year, cell.month > 2) for cell in cells if isinstance(cell, date)}) == {(1900, False)}
+        or (years <= {(1900, False), (1900, True)} and any(isinstance(cell, time) for cell in cells))
+    ]
+    waiting, filling, margin = sorted(merged, reverse=True), [], (sheet.start or (0, 0))[1]
+    row: list[Any]
+    for number, row in enumerate(sheet.iter_rows()):
+        while waiting and waiting[-1][0][0] <= number:
+            (_, left), (bottom, right) = waiting.pop()
+            places = range(left - margin, min(right - margin + 1, len(row)))
+            title = len(places) > 1 and row.count("") + 1 == len(row)
+            if places and left >= margin and not title:
+                filling.append((bottom, places, row[places[0]]))
+        filling = [merge for merge in filling if merge[0] >= number]
+        for _, places, cell in filling:
+            row[places.start : places.stop] = [cell] * len(places)
+        for index in (index for index in durations if isinstance(row[index], date) and row[index].year == 1900):
+            moment = datetime.fromisoformat(str(row[index]))
+            row[index] = moment - datetime(1899, 12, 30 if moment.month > 2 else 31)
+        yield row if row.count("") < len(row) else []
 
 
 def _text(cell: object, decimal: str) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", decimal)
     if isinstance(cell, timedelta):  # by itself it would count days apart
-        hours, rest = divmod(cell, timedelta(hours=1))
-        return f"{hours}{str(rest)[1:]}"
+        hours, rest = divmod(abs(cell), timedelta(hours=1))
+        return f"{'-' if cell.days < 0 else ''}{hours}{str(rest)[1:]}"
     text = " ".join(str(cell).split())
     return '"' + text.replace('"', '""') + '"' if '"' in text else text

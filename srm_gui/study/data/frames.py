@@ -1,6 +1,7 @@
 """Between tables and what Python users hold: arrays and pandas DataFrames."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from srm_gui import limits
 from srm_gui.errors import InputError
-from srm_gui.study.data.table import CLOCK, Column, Kind, Table, kind_of_labels
+from srm_gui.study.data.table import Column, Kind, ReadOptions, Table, kind_of_labels
 from srm_gui.work import blocks, parallel_map
 
 if TYPE_CHECKING:
@@ -26,15 +27,20 @@ def to_column(name: str, data: Any) -> Column:
         raise InputError(f"“{name}” must be one column of values, not of shape {data.shape}.")
     if data.dtype.kind == "c":
         raise InputError(f"“{name}” holds complex numbers. Give their parts as separate columns.")
-    if data.dtype.kind in "iu" and len(data) and data.max() > 2**53:  # identifiers, which floats would merge
-        return _other_column(name, data.astype("str"), numbers=False)
-    if isinstance(data.dtype, np.dtype) and data.dtype.kind in "fiub":
+    if isinstance(data.dtype, np.dtype) and data.dtype.kind in "fiub" and not _too_long(data):
         return Column(name, "number", _finite(np.array(data, dtype=float)))
     return _other_column(name, data)
 
 
-def _other_column(name: str, data: Any, *, numbers: bool = True) -> Column:
+def _too_long(data: Any) -> bool:
+    """Whether it holds integers with more digits than a float does, as identifiers may."""
+    return data.dtype.kind in "iu" and bool((data >= 10**15).any())
+
+
+def _other_column(name: str, data: Any) -> Column:
     import pandas as pd
+
+    from srm_gui.study.data.parsing.columns import parse_texts
 
     series = pd.Series(data).infer_objects()
     if isinstance(series.dtype, pd.PeriodDtype):
@@ -46,18 +52,21 @@ def _other_column(name: str, data: Any, *, numbers: bool = True) -> Column:
         return Column(name, "date", moments.dt.total_seconds().to_numpy(float, na_value=np.nan))
     if series.dtype.kind == "m":
         series = series.dt.total_seconds()
-    if series.dtype == object and pd.api.types.infer_dtype(series) in _NUMBERS:
+    integers = pd.api.types.infer_dtype(series) == "integer" and bool((series.dropna() >= 10**15).any())
+    if series.dtype == object and pd.api.types.infer_dtype(series) in _NUMBERS and not integers:
         series = series.astype("Float64")
-    if series.dtype.kind in "fiub":
+    if series.dtype.kind in "fiub" and not integers:
         return Column(name, "number", _finite(series.to_numpy(float, na_value=np.nan, copy=True)))
     codes, labels = pd.factorize(series, sort=True)
     declared = isinstance(series.dtype, pd.CategoricalDtype)
     kind: Kind = "category" if declared else kind_of_labels(len(labels), int((codes >= 0).sum()))
-    if numbers and kind == "text":  # numbers that a stray word, or their source, has turned into strings
-        values = pd.to_numeric(series, errors="coerce").to_numpy(float, na_value=np.nan, copy=True)
-        if np.isfinite(values).sum() >= 0.8 * (codes >= 0).sum():
-            return Column(name, "number", _finite(values))
-    return Column(name, kind, np.where(codes < 0, np.nan, codes), tuple(map(str, labels)))
+    texts = list(map(str, labels))
+    # A few whole numbers that were made strings are meant as labels. Other texts read as they do in a file.
+    if integers or kind == "text" or not (declared or all(text.lstrip("-").isdigit() for text in texts)):
+        with suppress(InputError):
+            if not (column := parse_texts(name, codes, texts, None, ReadOptions())).labelled:
+                return column
+    return Column(name, kind, np.where(codes < 0, np.nan, codes), tuple(texts))
 
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
@@ -83,8 +92,8 @@ def to_columns(data: Any, names: Sequence[str] | None = None) -> list[Column]:
         columns = [to_column(name, data[key]) for name, key in zip(found, keys, strict=True)]
         if len({len(column.values) for column in columns}) > 1:
             raise InputError("The columns of X differ in length.")
-        clocks = getattr(data, "attrs", {}).get("clocks", ())  # so that they are screened as the file's are
-        return [replace(own, unit=CLOCK) if own.name in clocks else own for own in columns]
+        units = getattr(data, "attrs", {}).get("units", {})  # so that they are treated as the file's are
+        return [replace(own, unit=units[own.name]) if own.name in units else own for own in columns]
     if hasattr(data, "toarray"):
         limits.CELLS.check(data.shape[0] * data.shape[1], "X")
         data = data.toarray()
@@ -130,5 +139,5 @@ def to_frame(table: Table) -> "pd.DataFrame":
 
     frame = pd.DataFrame({column.name: series(column) for column in table.columns}, copy=False)
     frame.attrs["notes"] = list(table.notes)
-    frame.attrs["clocks"] = [column.name for column in table.columns if column.unit == CLOCK]
+    frame.attrs["units"] = {column.name: column.unit for column in table.columns if column.unit}
     return frame

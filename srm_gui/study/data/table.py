@@ -38,7 +38,8 @@ def synonyms(labels: Collection[str]) -> dict[str, str]:
     return {}
 
 
-CLOCK = "h:m:s"  # the unit of times without a date
+# The units of times without a date, which are counted in their last part.
+CLOCK, SHORT_CLOCK = CLOCKS = "h:m:s", "h:m or m:s"
 
 
 @stored("column")
@@ -84,7 +85,26 @@ SEPARATORS = {
     "wide gaps": "  ",
     "bar": "|",
 }  # blanks: any run of them
-ENCODINGS = ("utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "iso-8859-2", "shift_jis", "gb18030")
+ENCODINGS = {
+    "Unicode (UTF-8)": "utf-8",
+    "Unicode (UTF-16)": "utf-16",
+    "Western European (cp1252)": "cp1252",
+    "Polish, Czech, Hungarian (cp1250)": "cp1250",
+    "Polish, Czech, Hungarian (iso-8859-2)": "iso-8859-2",
+    "Russian, Ukrainian, Bulgarian (cp1251)": "cp1251",
+    "Greek (cp1253)": "cp1253",
+    "Turkish (cp1254)": "cp1254",
+    "Hebrew (cp1255)": "cp1255",
+    "Arabic (cp1256)": "cp1256",
+    "Baltic (cp1257)": "cp1257",
+    "Thai (cp874)": "cp874",
+    "Japanese (cp932)": "cp932",
+    "Chinese, simplified (gb18030)": "gb18030",
+    "Chinese, traditional (cp950)": "cp950",
+    "Korean (cp949)": "cp949",
+    "Western European, DOS (cp850)": "cp850",
+    "Western European, Mac (mac-roman)": "mac-roman",
+}
 
 
 # fmt: off
@@ -97,13 +117,17 @@ class ReadOptions:
     header_row: int | None = option(
         None, "Header row", Whole(0, limits.ROWS.most), "The row of column names, or 0 if there is none.")
     first_row: int | None = option(None, "First data row", Whole(1, limits.ROWS.most), "Where the values begin.")
+    last_row: int | None = option(None, "Last data row", Whole(1, limits.ROWS.most), "Where the values end.")
     separator: str | None = option(None, "Separator", Mark(SEPARATORS), "What parts the cells of a row.")
     decimal: str | None = option(None, "Decimal mark", Mark({"point": ".", "comma": ","}), "A point or a comma.")
     encoding: str | None = option(
-        None, "Encoding", Mark({name: name for name in ENCODINGS}), "The code page of a text file.")
+        None, "Encoding", Mark({name: name for name in ENCODINGS.values()}), "The code page of a text file.")
     missing: tuple[str, ...] | None = option(
         None, "Missing marks", Names(), "What marks a missing value, besides an empty cell: NA,?,-999.")
+    missing_codes: bool = option(
+        True, "Codes such as −99 are missing", Flag(), "Whether codes far outside a column’s values are missing.")
     day_first: bool | None = option(None, "Day first", Flag(), "Whether 01/02/2024 is in February.")
+    year_first: bool | None = option(None, "Year first", Flag(), "Whether 23.05.20 is in 2023.")
     kinds: tuple[tuple[str, Kind], ...] = ()
     # fmt: on
 

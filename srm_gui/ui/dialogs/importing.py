@@ -11,8 +11,8 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QTabWidget, QWidget
 
 from srm_gui.errors import InputError
-from srm_gui.files.reading import Glance, Reading, glance, read, read_pasted
-from srm_gui.study.data.table import Kind, ReadOptions, Table
+from srm_gui.files.reading import RawPreview, Reading, raw_preview, read, read_pasted
+from srm_gui.study.data.table import ENCODINGS, Kind, ReadOptions, Table
 from srm_gui.study.setup.options import options
 from srm_gui.ui.dialogs import asking
 from srm_gui.ui.runner import Job, Runner
@@ -21,52 +21,52 @@ from srm_gui.ui.widgets.form import Form
 from srm_gui.ui.widgets.grid import DataGrid
 from srm_gui.work import Progress
 
-Source = Path | str  # a file, or pasted text
+FileOrText = Path | str  # a file, or pasted text
 Then = Callable[[Table, ReadOptions], None]
 
 
-def _read(source: Source, choices: ReadOptions, progress: Progress) -> Reading:
+def _read(source: FileOrText, choices: ReadOptions, progress: Progress) -> Reading:
     progress("Reading the table", 0)
     return read(source, choices, progress) if isinstance(source, Path) else read_pasted(source, choices, progress)
 
 
-def _glance(source: Source, choices: ReadOptions) -> Glance:
+def _raw_preview(source: FileOrText, choices: ReadOptions) -> RawPreview:
     if isinstance(source, str):
-        return Glance((), tuple(source[:100_000].splitlines()[:200]))
+        return RawPreview((), tuple(source[:100_000].splitlines()[:2000]))
     try:
-        return glance(source, choices)
+        return raw_preview(source, choices)
     except InputError:
-        return Glance((), ())
+        return RawPreview((), ())
 
 
 class Importer:
     def __init__(self, window: QWidget, runner: Runner) -> None:
         self.window, self.runner = window, runner
 
-    def read(self, source: Source, choices: ReadOptions, then: Then) -> None:
+    def read(self, source: FileOrText, choices: ReadOptions, then: Then) -> None:
         """Read at once. Only a table that cannot be read as it stands goes to the preview."""
 
         def failed(cause: str) -> None:
-            def offer(seen: Glance) -> None:
+            def offer(seen: RawPreview) -> None:
                 if any(line.strip() for line in seen.lines) or len(seen.sheets) > 1:
                     self.preview(source, choices, then)
                 else:
                     asking.tell(self.window, "The table could not be read", cause)
 
-            self.runner.start("open", Job(lambda _: _glance(source, choices), offer, lambda _: None))
+            self.runner.start("open", Job(lambda _: _raw_preview(source, choices), offer, lambda _: None))
 
         self.runner.start(
             "open", Job(partial(_read, source, choices), lambda found: then(found.table, choices), failed)
         )
 
-    def preview(self, source: Source, choices: ReadOptions, then: Then) -> None:
+    def preview(self, source: FileOrText, choices: ReadOptions, then: Then) -> None:
         dialog = ImportDialog(self.window, self.runner, source, choices)
         dialog.accepted.connect(lambda: then(dialog.table, dialog.choices) if dialog.table else None)
         dialog.open()
 
 
 class ImportDialog(QDialog):
-    def __init__(self, parent: QWidget, runner: Runner, source: Source, choices: ReadOptions) -> None:
+    def __init__(self, parent: QWidget, runner: Runner, source: FileOrText, choices: ReadOptions) -> None:
         super().__init__(parent)
         self.runner, self.source, self.choices = runner, source, choices
         self.table: Table | None = None
@@ -75,6 +75,13 @@ class ImportDialog(QDialog):
         self.resize(980, 560)
 
         self.form = Form(ReadOptions, list(options(ReadOptions)), self._choose)
+        self.form.offer("encoding", {code: language for language, code in ENCODINGS.items()})
+        self.block, self.block_label = (
+            Chooser("Block of the file", self._choose_block),
+            Label("Block of the file:"),
+        )
+        self.block.hide()
+        self.block_label.hide()
         self.kind, self.kind_label = Chooser("Kind of the selected column", self._choose_kind), Label()
         self.kind.offer({kind: kind.capitalize() for kind in get_args(Kind)})
         self.grid, self.raw = DataGrid("The table as it is understood"), QPlainTextEdit(readOnly=True)
@@ -93,15 +100,21 @@ class ImportDialog(QDialog):
         self.buttons.rejected.connect(self.reject)
         self.finished.connect(lambda: runner.cancel("preview"))
 
-        side = column(self.form, self.kind_label, self.kind, None)
+        side = column(self.block_label, self.block, self.form, self.kind_label, self.kind, None)
         side.setFixedWidth(21 * self.fontMetrics().height())
         column(row(side, column(self.tabs, self.message), stretch=1), self.buttons, into=self, margin=10)
         self._refresh()
 
     def _choose(self, **changes: Any) -> None:
+        if "sheet" in changes:
+            changes |= dict.fromkeys(("header_row", "first_row", "last_row"))
         changes.setdefault("kinds", ())  # another layout has other columns
         self.choices = replace(self.choices, **changes)
         self._refresh()
+
+    def _choose_block(self, rows: str) -> None:
+        header_row, first_row = map(int, rows.split())
+        self._choose(header_row=header_row, first_row=first_row, last_row=None)
 
     def _choose_kind(self, kind: Kind) -> None:
         if self.table and (name := self.grid.chosen_name):
@@ -115,11 +128,11 @@ class ImportDialog(QDialog):
     def _refresh(self) -> None:
         source, choices = self.source, self.choices
 
-        def work(progress: Progress) -> tuple[Glance, Reading | str]:
+        def work(progress: Progress) -> tuple[RawPreview, Reading | str]:
             try:
-                return _glance(source, choices), _read(source, choices, progress)
+                return _raw_preview(source, choices), _read(source, choices, progress)
             except InputError as error:
-                return _glance(source, choices), str(error)
+                return _raw_preview(source, choices), str(error)
 
         self._offer(None)
         self.runner.start("preview", Job(work, lambda found: self._show(*found), self.message.problem))
@@ -128,7 +141,7 @@ class ImportDialog(QDialog):
         self.table = table
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(table is not None)
 
-    def _show(self, seen: Glance, found: Reading | str) -> None:
+    def _show(self, seen: RawPreview, found: Reading | str) -> None:
         self.raw.setPlainText("\n".join(f"{at:4}  {line[:400]}" for at, line in enumerate(seen.lines, 1)))
         self.form.offer("sheet", {name: name for name in seen.sheets})
         self.form.reveal(sheet=bool(seen.sheets), separator=not seen.sheets, encoding=not seen.sheets)
@@ -141,6 +154,14 @@ class ImportDialog(QDialog):
             return
         table = found.table
         self._offer(table)
+        blocks = {
+            f"{header} {first}": text[0].upper() + text[1:] for (header, first), text in found.blocks.items()
+        }
+        shown = f"{found.understood.header_row} {found.understood.first_row}"
+        self.block.offer(blocks if shown in blocks else {shown: "The rows set below"} | blocks)
+        self.block.select(shown)
+        for widget in (self.block, self.block_label):
+            widget.setVisible(len(blocks) > 1)
         self.grid.show_table(table, [own.kind for own in table.columns])
         self.tabs.setCurrentWidget(self.grid)
         self.message.note(" ".join([f"{table.rows:,} rows and {len(table.columns):,} columns.", *table.notes[:8]]))

@@ -23,7 +23,8 @@ MARKS = (
     *("#N/A", "#NV", "#DIV/0!", "#VALUE!", "#WERT!", "#REF!", "#NUM!", "#NAME?", "#NULL!"),
 )
 # Missing among numbers and dates, but possible as labels.
-NUMBER_MARKS = (*MARKS, "None", "none", "missing", "nil", "ND", "n.d.", "k.A.", "..", "...", "*", ":", "−")
+NUMBER_MARKS = (*MARKS, "None", "none", "missing", "nil", "ND", "n.d.", "k.A.", "−")
+_BLANKED = re.compile(r"[*?.#]+|: ?[a-z]{0,3}")  # an overflowed field, or a statistics office's gap with its flag
 _FOLDED_MARKS = {mark.casefold() for mark in NUMBER_MARKS}
 
 _SIMPLE_UNIT = (
@@ -34,11 +35,13 @@ _SIMPLE_UNIT = (
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Kč)"
 UNIT = rf"(?:%|{CURRENCY}|{_SIMPLE_UNIT}(?:/{_SIMPLE_UNIT})?)"
 
+# What may follow a number without changing it: 20.3*, 4208 p, 7 (very much), 1 = never, 5.1 ± 0.2.
+_FLAG = r"\s?[*#†‡]+|\s(?:[a-fnprsuz]{1,3}|[EHPRU])|\s?[(\[].+[)\]]|\s?[-=]\s?[^\W\d]{3}.*|\s?±\s?[9.,]+"
 _NUMBER = rf"""
     \s*(?P<open>\()?(?P<sign>[-+])?\s?(?P<currency>{CURRENCY})?\s?(?P<inner>[-(])?
     (?P<digits>(?=DECIMAL?9)
         (?:9*|9{{1,3}}(?P<group>[GROUP\ '])(?:999?(?P=group))*999)(?:DECIMAL9*)?(?:[eE][-+]?9+|D[-+]99)?)
-    (?P<after>-)?\s?(?P<unit>{UNIT})?(?P<close>\))?\s*"""
+    (?P<after>-)?\s?(?P<unit>{UNIT})?(?P<close>\))?(?P<flag>{_FLAG})??\s*"""
 _NUMBERS = {
     decimal: re.compile(_NUMBER.replace("DECIMAL", f"[{decimal}]").replace("GROUP", group), re.VERBOSE)
     for decimal, group in (".,", ",.")
@@ -53,18 +56,20 @@ _MONTH_NAMES = (
 )  # fmt: skip
 MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in (names[:3], *names.split())}
 _NAME = rf"(?P<name>{'|'.join(MONTHS)})\.?"
-_TIME = r"""(?:(?:T|,?\ +)(?P<hour>99?):(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?
+_TIME = r"""(?:(?:[T:]|,?\ +)(?P<hour>99?):?(?P<minute>99)(?::?(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?
     \ ?(?P<half>[ap]m)?\ ?(?:Z|UTC|GMT)?(?:(?P<side>[-+])(?P<zone>99):?(?P<zone_minute>99)?)?)?"""
 _DATES = [
     re.compile(rf"\s*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?{day}{_TIME}\s*", re.VERBOSE | re.I)
     for day in (
         r"(?P<year>9999)(?P<mark>[-/.])(?P<month>99?)(?P=mark)(?P<day>99?)",
-        r"(?P<year>9999)-(?P<month>99)",
+        r"(?P<year>9999)[-M](?P<month>99)",
         r"(?P<one>99?)(?P<mark>[-/.])(?P<other>99?)(?P=mark)(?P<year>9999|99)",
         rf"(?P<day>99?)(?:\.|st|nd|rd|th)?[-/\ ]?{_NAME}[-/\ ]?(?P<year>9999|99)",
+        r"(?P<year>9999)(?P<month>99)(?P<day>99)(?=[T:\ ]9)",
         rf"{_NAME}[-\ ](?:(?P<day>99?)(?:st|nd|rd|th)?,?[-\ ])?(?P<year>9999)",
     )
 ]
+CLOCK_SHAPE = re.compile(r"\s*([-−])?(?:(9+):)?(9+):(99)(?:[.,](9{1,9}))?\s*")
 
 # One character for one, so that a position in the shape is a position in the cell.
 _SHAPE = str.maketrans("0123456789０１２３４５６７８９．，−–‐－\xa0\u202f\u2009’", "9" * 20 + ".,----   '")
@@ -73,32 +78,39 @@ _LONGEST = 64
 _BATCH = 40_000
 
 
-class Sort(Enum):
+class CellType(Enum):
     EMPTY = 0
-    MARK = 1
-    VALUE = 2
-    WORD = 3
+    MARK = 1  # missing, infinite, or beyond a limit
+    NUMBER = 2
+    QUANTITY = 3  # a number with a unit
+    MOMENT = 4  # a date or a time
+    WORD = 5
+
+
+VALUES = (CellType.NUMBER, CellType.QUANTITY, CellType.MOMENT)
 
 
 def is_mark(text: str) -> bool:
-    return text.strip().casefold() in _FOLDED_MARKS
+    return text.strip().casefold() in _FOLDED_MARKS or bool(_BLANKED.fullmatch(text.strip()))
 
 
 def shape_of(cell: str) -> str:
     return cell[: _LONGEST + 1].translate(_SHAPE)
 
 
-def sort_of(cell: str) -> Sort:
-    return _sort_of_shape(shape_of(cell))
+def cell_type(cell: str) -> CellType:
+    return _type_of_shape(shape_of(cell))
 
 
 @lru_cache(maxsize=4096)
-def _sort_of_shape(shape: str) -> Sort:
+def _type_of_shape(shape: str) -> CellType:
     if not shape.strip():
-        return Sort.EMPTY
-    if is_mark(shape) or is_infinite(shape):
-        return Sort.MARK
-    return Sort.VALUE if as_number(shape, ".") or as_number(shape, ",") or as_date(shape) else Sort.WORD
+        return CellType.EMPTY
+    if is_mark(shape) or is_infinite(shape) or re.fullmatch(r"[<>≤≥]=? ?[9.,]+", shape):
+        return CellType.MARK
+    if number := as_number(shape, ".") or as_number(shape, ","):
+        return CellType.QUANTITY if number["unit"] else CellType.NUMBER
+    return CellType.MOMENT if as_date(shape) or CLOCK_SHAPE.fullmatch(shape) else CellType.WORD
 
 
 def is_infinite(text: str) -> bool:
@@ -111,6 +123,7 @@ def as_number(shape: str, decimal: str) -> re.Match[str] | None:
     return match if match and ("(" in shape) == (")" in shape) else None
 
 
+@lru_cache(maxsize=4096)
 def as_date(shape: str) -> re.Match[str] | None:
     return next(filter(None, (pattern.fullmatch(shape) for pattern in _DATES)), None)
 

@@ -4,16 +4,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from srm_gui.files.reading.body import Cells
-from srm_gui.files.reading.cells import MARKS
-from srm_gui.files.reading.wording import listed
-from srm_gui.study.data.screening import SUBJECT_NAME, names_subjects
+from srm_gui.study.data.parsing.cells import MARKS
+from srm_gui.study.data.parsing.raw import RawColumn
+from srm_gui.study.data.parsing.wording import listed
 from srm_gui.study.data.table import Column, Kind, kind_of_labels, synonyms
 from srm_gui.work import check_cancelled
 
@@ -26,7 +24,7 @@ def tidy(text: str) -> str:
 
 
 def label_column(
-    name: str, cells: Cells, kind: Kind | None, missing: Collection[str] | None, notes: list[str]
+    name: str, cells: RawColumn, kind: Kind | None, missing: Collection[str] | None, notes: list[str]
 ) -> Column:
     codes, labels, hashes = _distinct(cells.texts)
     counts = np.bincount(codes, cells.counts, len(labels)).astype(int)
@@ -52,18 +50,6 @@ def label_column(
         positions[kept] = np.arange(len(final))
     kind = kind or kind_of_labels(len(final), int(counts[kept].sum()))
     return Column(name, kind, cells.filled_with(positions[codes]), tuple(final))
-
-
-def filled_down(column: Column, notes: list[str], *, first: bool) -> Column:
-    """A subject's name is often written, or merged, once for all its rows."""
-    values = column.values
-    named = names_subjects(column.name) and (first or SUBJECT_NAME.match(column.name))
-    if not named or 3 * column.missing < len(values) or np.isnan(values[0]):
-        return column
-    if (column.present % 1).any() or not 2 < len(np.unique(column.present)) == len(column.present):
-        return column
-    notes.append(f"In “{column.name}”, an empty cell is taken to repeat the one above.")
-    return replace(column, values=column.present[np.cumsum(~np.isnan(values)) - 1])
 
 
 def _distinct(texts: list[str]) -> tuple[NDArray[np.intp], NDArray[np.object_], NDArray[np.int64]]:

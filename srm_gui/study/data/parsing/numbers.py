@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from srm_gui.arrays import Floats
-from srm_gui.files.reading.cells import CURRENCY, as_number, by_shape, is_infinite, shape_of
+from srm_gui.study.data.parsing.cells import CURRENCY, as_number, by_shape, is_infinite, shape_of
 
 _LEADING_ZERO = re.compile(r"\D*0")
 
@@ -27,8 +27,6 @@ def decimal_of(cell: str) -> str | None:
 @lru_cache(maxsize=4096)
 def _marks(shape: str) -> str:
     """The decimal marks with which a shape is a number, where the choice matters."""
-    if "." not in shape and "," not in shape:
-        return ""
     matches = {mark: match for mark in ".," if (match := as_number(shape, mark))}
     return "".join(mark for mark, match in matches.items() if match["digits"].strip("9 '"))
 
@@ -40,6 +38,7 @@ class Numbers:
         self._counts = counts
         self._groups = list(by_shape(texts))
         self.votes = Counter[str]()
+        self.flagged: int | None = None  # a text such as 4208 p, once it has been parsed
         self.doubtful: int | None = None  # a text such as 1,234
         for shape, indices, digits in self._groups:
             marks = _marks(shape)
@@ -59,12 +58,13 @@ class Numbers:
     def parse(self, decimal: str, bare: int = 0) -> tuple[Floats, str]:
         """Each text's number or NaN, and the unit. The column has `bare` more numbers, without a unit."""
         values = np.full(len(self._counts), np.nan)
-        found, units = [], Counter({"": bare})
+        found, units, flagged = [], Counter({"": bare}), np.zeros(len(values), bool)
         for shape, indices, digits in self._groups:
             if match := as_number(shape, decimal):
                 unit = match["currency"] or match["unit"] or ""
                 units[unit] += int(self._counts[indices].sum())
                 found.append((match, unit, indices, digits))
+                flagged[indices] = bool(match["flag"])
             elif is_infinite(shape):
                 values[indices] = np.inf
         usual = units.most_common(1)[0][0]
@@ -77,10 +77,15 @@ class Numbers:
                 values[indices] = _values(match, digits, decimal)
             elif not unit:  # nothing is nothing in any unit
                 values[indices[_values(match, digits, decimal) == 0]] = 0
-        self._unread_slips(values, decimal)
+        if flagged.any():
+            self.flagged = int(flagged.argmax())
+            # Where nothing but the flags tells a few cells apart, as in “10 a” and “10 b”, they are labels.
+            if not bare and flagged[~np.isnan(values)].all() and len(np.unique(values)) <= 0.7 * len(values) < 70:
+                values[:] = np.nan
+        self._drop_slips(values, decimal)
         return values, max(allowed)
 
-    def _unread_slips(self, values: Floats, decimal: str) -> None:
+    def _drop_slips(self, values: Floats, decimal: str) -> None:
         """Among 0,917 and 1,179, neither 0.393 nor 1.048 has thousands: the other decimal mark has slipped in."""
         sure = [np.abs(values[indices]) for shape, indices, _ in self._groups if f"{decimal}999" in shape]
         largest = np.fmax.reduce(np.concatenate([[np.nan], *sure]))

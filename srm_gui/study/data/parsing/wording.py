@@ -19,9 +19,3 @@ def some(items: Sequence[str], count: int | None = None) -> str:
 
 def listed(texts: Sequence[str]) -> str:
     return some([quoted(text) for text in texts[:3]], len(texts))
-
-
-def left_out(where: str, rows: Sequence[tuple[int, str]]) -> list[str]:
-    """The note on rows, given by number and text, that are not part of the table."""
-    named = [f"row {number} ({quoted(text)})" for number, text in rows[:3]]
-    return [f"Left out {where}: {some(named, len(rows))}."] if rows else []

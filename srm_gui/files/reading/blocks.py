@@ -1,0 +1,123 @@
+"""A file is a run of blocks of like-shaped rows, with other lines between them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+
+from srm_gui.files.reading.header import could_be_names, find_header, rows_before_data
+from srm_gui.files.reading.profile import COMMENT, Profile, steps_of
+from srm_gui.files.reading.separators import BLANKS, Row
+from srm_gui.files.reading.summaries import without_footer
+
+
+@dataclass
+class Block:
+    header: Row | None
+    rows: list[Row]  # those of its rows of data that were looked at
+    profile: Profile
+
+    @property
+    def top(self) -> int:
+        return (self.header or self.rows[0]).number
+
+    @property
+    def is_list(self) -> bool:
+        """Whether it has one value to a name, as a list of settings does."""
+        return self.profile.used <= 2 and 0 not in self.profile.typed
+
+    @property
+    def purity(self) -> float:
+        """The share of its rows that are plainly data, and no prose that happens to hold a number."""
+        rows = self.rows[:: 1 + len(self.rows) // 50]
+        whole = [row for row in rows if len(row.cells) == self.profile.width or self.profile.separator != BLANKS]
+        return sum(self.profile.is_data(row) and self.profile.is_typical(row) for row in whole) / len(rows)
+
+    @property
+    def size(self) -> float:
+        cells = (self.rows[-1].number - self.rows[0].number + 1) * self.profile.used * self.purity
+        return cells / (1 if not self.is_list else 2 if self.header else 5)
+
+    @property
+    def is_table(self) -> bool:
+        """Whether it is worth offering beside the one that is read."""
+        enough = len(self.rows) > (1 if self.header and not self.is_list else 4)
+        return enough and self.purity > 0.8 and bool(self.header or not self.is_list)
+
+
+def find_blocks(rows: list[Row], separator: str, depth: int = 3) -> list[Block]:
+    """The blocks of the commonest shape, and then those of other shapes in what is left; in the file's order."""
+    profile = Profile([row for row in rows if row.line[:2] not in ("# ", "#\t", "% ")], separator)
+    if not profile.typed:
+        return []
+    blocks: list[Block] = []
+    gaps: list[list[Row]] = [[]]  # the rows before each block, and after the last
+    for run in _runs(rows, profile):
+        if _interrupts(run[0], profile) or not any(map(profile.is_typical, run)):
+            gaps[-1] += run
+        elif blocks and _continues(blocks[-1], gaps[-1], run):
+            blocks[-1].rows += gaps[-1] + run
+            gaps[-1] = []
+        elif not any(len(row.cells) == profile.width and row.extent >= profile.extent for row in run):
+            gaps[-1] += run  # of another shape
+        else:
+            header = find_header(gaps[-1], run, profile)
+            under = [row for row in gaps[-1] + run if row.number > header.number] if header else run
+            gaps[-1] = [row for row in gaps[-1] if not header or row.number < header.number]
+            blocks.append(Block(header, under, profile))
+            gaps.append([])
+    for block, gap in zip(blocks, gaps[1:], strict=True):
+        block.rows += takewhile(lambda row: not row.apart and not profile.is_remark(row), gap)
+        block.rows = without_footer(block.rows[rows_before_data(block.rows, block.header, profile) :], profile)
+    blocks = [block for block in blocks if any(map(profile.values, block.rows))]
+    if blocks and depth > 1:
+        blocks += [other for gap in gaps if len(gap) > 2 for other in find_blocks(gap, separator, depth - 1)]
+    return sorted(blocks, key=lambda block: block.top)
+
+
+def _interrupts(row: Row, profile: Profile) -> bool:
+    """Whether a row is a title, a remark or a header, or at any rate has no values to show that it is data."""
+    if profile.is_data(row):
+        return len(row.cells) < profile.width and profile.is_remark(row, apart=row.apart)
+    return len(row.filled) == 1 < profile.used or could_be_names(row, profile) or profile.is_remark(row)
+
+
+def _runs(rows: list[Row], profile: Profile) -> Iterator[list[Row]]:
+    """The rows, cut at empty lines and around each that interrupts."""
+    start, after_interruption = 0, False
+    for index, row in enumerate(rows):
+        interrupts = _interrupts(row, profile)
+        if index and (row.apart or interrupts or after_interruption):
+            yield rows[start:index]
+            start = index
+        after_interruption = interrupts
+    yield rows[start:]
+
+
+def _continues(block: Block, between: list[Row], run: list[Row]) -> bool:
+    """Whether a run of rows takes a block up again, after the lines between them."""
+    profile, header = block.profile, block.header
+    apart = run[0].apart or any(row.apart for row in between)
+    between = [row for row in between if not COMMENT.match(row.cells[0]) or apart or not header]
+    names = find_header(between, run if apart or between else run[:1], profile)
+    titles = [r for r in between if profile.is_remark(r, apart=r.apart) and not could_be_names(r, profile)]
+    titles = [row for row in titles if not COMMENT.match(row.cells[0])]
+    repeated = bool(names and header and names.text.casefold() == header.text.casefold())
+    if names and not repeated:
+        words = profile.words(names)
+        alike = len(set(words)) == 1 < len(words)  # “lost” in each column
+        unlabelled = len(set(words)) > 2 and len(words) == len(names.filled)
+        wider = (
+            header and len(names.filled) > len(header.filled) + (not header.cells[0]) and not profile.values(names)
+        )
+        early = not header and (len(block.rows) < 3 or len(set(words)) > 1)
+        if not alike and (apart or titles or unlabelled or wider or early or block.rows[-1].cells[0][-1:] == ":"):
+            return False
+    if not titles:
+        return not (apart and len(run) > 1 and all(len(row.cells) != profile.width for row in run))
+    # Under a title, a time or a counter either goes on or starts again.
+    axis = [row.cells[row.filled[0]] for row in block.rows[-8:] if profile.is_data(row)]
+    if len(axis) > 3 and steps_of(axis):
+        following = next(row for row in [*run, run[0]] if row is not names or len(run) == 1)
+        start = following.cells[following.filled[0]]
+        return start == axis[-1] or bool(steps_of([*axis, start]))
+    return not repeated and len(titles) < 3 and max(row.extent for row in run) >= profile.extent

@@ -1,0 +1,117 @@
+"""The header: a line is one only if it fits the columns below it."""
+
+import re
+from itertools import pairwise
+
+from srm_gui.errors import InputError
+from srm_gui.files.reading.profile import COMMENT, Profile
+from srm_gui.files.reading.separators import ALIGNED, BLANKS, Row
+from srm_gui.study.data.parsing.cells import CellType
+
+_PROSE = re.compile(r" (?:the|of|and|from|is|are|by|with) ")
+
+
+def find_header(above: list[Row], below: list[Row], profile: Profile) -> Row | None:
+    """The header among the rows `above` some rows of data, or the first of those if its numbers are names."""
+    names = [row for row in above if _fits(row, above, below[0], profile)][-8:]
+    for index, (upper, row) in enumerate(pairwise(names)):
+        if profile.is_units(row) and row.number - upper.number <= 2 and len(upper.filled) + 1 >= len(row.filled):
+            names = names[: index + 1]
+            break
+    # Of two equal rows the lower is the header if the upper may be a title or a setting.
+    # Otherwise the lower holds units, or is data with stray words.
+    titled = profile.separator == BLANKS or profile.used == len(profile.typed) <= 2
+    if len(names) == 2 and names[0].number + 1 == names[1].number and not titled:
+        names.reverse()
+
+    def merit(row: Row) -> float:
+        cells = _names(row, profile)
+        distinct = len(set(cells[: profile.extent]) - {""}) + (not cells[0]) - cells[0].endswith(":")
+        return min(distinct, profile.extent) - max(0, len(row.filled) - profile.used - 1) / 10
+
+    header = max(reversed(names), key=merit, default=None)
+    wide = [row for row in below[:10] if 2 * len(row.filled) > profile.used]
+    if len(wide) < 2 or (header and len(header.filled) + 1 >= len(wide[0].filled)):
+        return header
+    return wide[0] if profile.has_numbers_as_names(wide[0], wide[1]) else header
+
+
+def could_be_names(row: Row, profile: Profile) -> bool:
+    filled = len(row.filled)
+    wide = 2 * filled > profile.used or (filled + 1 == profile.used and not row.cells[0])
+    short_of_row_names = filled + 1 == profile.width == len(row.cells) + 1 == 2 and 0 not in profile.typed
+    beside_jottings = len(profile.full) > 1 and profile.full <= set(row.filled)
+    misplaced = profile.words(row) or len(row.cells) != profile.width
+    return bool((wide or short_of_row_names or beside_jottings) and misplaced and not profile.is_data(row))
+
+
+def _fits(row: Row, above: list[Row], first: Row, profile: Profile) -> bool:
+    if not could_be_names(row, profile) or not (CellType.WORD in row.types or row.extent >= profile.extent):
+        return False
+    later = [other for other in above[-20:] if other.number > row.number and not profile.is_units(other)]
+    if profile.separator in ALIGNED and COMMENT.match(row.cells[0]):
+        indent = re.match(r"[#%/\s]*", row.line)
+        beside_first = indent and indent.end() <= max(
+            3, first.line.index(first.cells[0][:1]) + len(first.cells[0])
+        )
+        fitting = len(_names(row, profile)) == profile.width and not _PROSE.search(row.text)
+        return bool(fitting and beside_first and len(later) < 3)
+    # One of a list of settings is no header, unless it fills the table's width and stands right above it.
+    listed = sum(other.extent == row.extent and not profile.is_units(other) for other in above[-20:]) > 1
+    titles = sum(
+        not could_be_names(other, profile) and bool(profile.words(other))
+        for other in later
+        if not COMMENT.match(other.line)
+    )
+    if row.extent < profile.extent:
+        return not (listed or titles or first.extent < profile.extent or (profile.separator in ALIGNED and later))
+    doubtful = (listed and profile.used <= 2) or len(_names(row, profile)) > profile.width or profile.values(row)
+    return titles < (1 if doubtful else 3) and (row in above[-20:] or not doubtful)
+
+
+def _names(header: Row, profile: Profile) -> list[str]:
+    """Its cells, without the “#” or “Data:” that introduces them. “Mass (g)” is one name."""
+    names, first, aligned = header.cells, header.cells[0], profile.separator in ALIGNED
+    marker = first.endswith(":") or (first and not first.strip("#%/"))
+    if marker and len(names) > 1 and (len(names) == profile.width + 1 or (aligned and COMMENT.match(first))):
+        names = names[1:]
+    elif not first.startswith("# of"):
+        names = [first.lstrip("#").strip() or first, *names[1:]]
+    if profile.separator == BLANKS and len(names) > profile.width:
+        joined = re.findall(r"\S+(?: [(\[]\S*[)\]])?", " ".join(names))
+        names = joined if len(joined) == profile.width else names
+    return [name.removesuffix(",") or name for name in names] if aligned else names
+
+
+def rows_before_data(rows: list[Row], header: Row | None, profile: Profile) -> int:
+    """How many rows of units lie under the header or, without a header, how many titles."""
+    for index, row in enumerate(rows):
+        words = profile.words(row)
+        if header is None:
+            remark = profile.is_remark(row, apart=True) and not (profile.is_data(row) and row.cells[0][-1:] != ":")
+            before = remark or 2 * len(row.cells) <= profile.width or (words and len(row.cells) != profile.width)
+        else:
+            unlabelled = len(words) == len(row.filled) and profile.used > 1
+            before = profile.is_units(row) or len(set(words)) > max(1, len(profile.values(row))) or unlabelled
+        if not before:
+            return index
+    return len(rows)
+
+
+def headings(header: Row | None, data: list[Row], profile: Profile) -> list[str]:
+    """One for each cell of a row; "" where the header has none."""
+    width = profile.width
+    if header is None:
+        return [""] * (width if profile.separator in ALIGNED else max(width, *(len(row.cells) for row in data)))
+    names = _names(header, profile)
+    if profile.separator == BLANKS and all(len(row.cells) < len(names) for row in data):
+        raise InputError(
+            f"The header in row {header.number} has {len(names)} words for {width} columns. "
+            "Put names with blanks in quotes, or set the header row to 0."
+        )
+    if len(names) + 1 == width and 2 * sum(row.extent == width for row in data) > len(data):
+        firsts = [row.cells[0] for row in data]
+        # R writes no name above its row names, which are words or row numbers, and never repeat.
+        if len(set(firsts)) == len(firsts) and (0 not in profile.typed or all(map(str.isdigit, firsts))):
+            return ["", *names]
+    return names + [""] * (width - len(names))
