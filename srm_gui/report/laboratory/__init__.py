@@ -8,7 +8,7 @@ from functools import partial
 
 from srm_gui.errors import InputError
 from srm_gui.report.content import Figure, Sheet, Text
-from srm_gui.report.laboratory import curve_plots, curves, spectra, surface
+from srm_gui.report.laboratory import curve_plots, curves, sentences, spectra, surface
 from srm_gui.report.laboratory.amounts import amounts_sheet
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import Table
@@ -50,7 +50,7 @@ def summary(result: Result, k: int) -> list[str]:
     regression = regression_of(result.fit, k - 1) if job else None
     if regression is None:
         return []
-    return surface.summary(regression) if job == "Surface" else curves.summary(regression, job)
+    return surface.summary(regression) if job == "Surface" else sentences.summary(regression, job)
 
 
 def figures(result: Result, k: int, new_rows: Table | None = None, inverse: bool = False) -> dict[str, Drawing]:

@@ -10,7 +10,7 @@ from srm_gui.report.plots.points import MOST_POINTS, scatter, spans_decades
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.data.table import Table
 from srm_gui.study.laboratory.inverse import Inversion
-from srm_gui.study.laboratory.jobs import job_of
+from srm_gui.study.laboratory.jobs import STANDARDS, job_of
 from srm_gui.study.laboratory.regression import Regression, regression_of
 
 TITLES = {"Calibration": "Calibration curve", "Assay": "Standard curve", "Kinetics": "Time course"}
@@ -44,7 +44,7 @@ def curve_panel(regression: Regression) -> Panel:
         bands = [replace(band, y=np.maximum(band.y, limits[0] / 10)) for band in bands]
     else:  # a model gone wild between the points must not hide them
         limits = (y.min() - 0.1 * np.ptp(y), y.max() + 0.1 * np.ptp(y))
-    name = "Standards" if job in ("Calibration", "Assay") else "Rows"
+    name = "Standards" if job in STANDARDS else "Rows"
     series = [*bands, Series("line", grid, curve, "Model", 0), *_points(regression, places, y, name)]
     return Panel(Axis(models.encoding.inputs[0].name, log=log_x), Axis(models.target.name, limits, log_y), series)
 
@@ -72,7 +72,7 @@ def curve_figure(fit: Fit, index: int, solved: Table | None) -> Figure | None:
     if solved:
         main = replace(main, series=[*main.series, *_unknowns(regression, solved, main.x.log)])
     x = regression.x[:, 0]
-    if job in ("Calibration", "Assay") and x.min() >= 0:
+    if job in STANDARDS and x.min() >= 0:
         heights = Inversion(regression).nearest(regression.y, x) / np.where(x > 0, x, np.nan)
         axis, perfect = Axis("Recovery", form="percent"), 1.0
     else:

@@ -1,72 +1,17 @@
-"""The sentences and sheets of a fitted curve: parameters, fit statistics, recoveries and limits."""
+"""The sheets of a fitted curve: parameters, fit statistics, recoveries and limits."""
 
 import numpy as np
 
 from srm_gui.report.content import Field, Sheet, SheetColumns
-from srm_gui.report.numbers import number, share, span
+from srm_gui.report.laboratory.sentences import p_equals, p_value, weighting
+from srm_gui.report.numbers import number, share
 from srm_gui.study.laboratory import statistics
 from srm_gui.study.laboratory.inverse import Recoveries, recoveries
-from srm_gui.study.laboratory.jobs import Job
+from srm_gui.study.laboratory.jobs import STANDARDS, Job
 from srm_gui.study.laboratory.regression import Regression
-from srm_gui.study.laboratory.statistics import Estimate
-from srm_gui.wording import capitalised, listing
+from srm_gui.wording import listing
 
-STANDARDS = ("Calibration", "Assay")
 MOST_LEVELS = 60
-SIGNIFICANT = 0.05
-WEIGHTINGS = {"1/x2": "1/x²", "1/y2": "1/y²"}
-
-
-def summary(regression: Regression, job: Job) -> list[str]:
-    lines = [_key_parameters(regression, job)]
-    if job in STANDARDS:
-        lines.append(_standards(regression))
-    return [line for line in lines if line]
-
-
-def _key_parameters(regression: Regression, job: Job) -> str:
-    """What the curve was fitted for. A saturating calibration may be an exponential, but it has no half-life."""
-    wanted = ("EC50", "Midpoint") if job in STANDARDS else ("EC50", "Midpoint", "Half-life", "Doubling time")
-    found = statistics.estimates(regression) if regression.curve else []
-    phrases = [_phrase(regression, estimate) for estimate in found if estimate.name.startswith(wanted)]
-    return f"{capitalised('; '.join(phrases))}." if phrases else ""
-
-
-def _phrase(regression: Regression, estimate: Estimate) -> str:
-    dose = estimate.name in ("EC50", "Midpoint")
-    name = estimate.name if estimate.name == "EC50" else estimate.name.lower()
-    if not regression.classical:
-        return f"{name} {number(estimate.value, 3)}"
-    if np.isnan(estimate.error):
-        return f"{name} is not determined by these data"
-    text = f"{name} {number(estimate.value, 3)} (95%: {span(estimate.low, estimate.high)})"
-    if dose and not regression.x.min() <= estimate.value <= regression.x.max():
-        text += ", which lies outside the measured range"
-    return text
-
-
-def _standards(regression: Regression) -> str:
-    found, phrases = recoveries(regression), []
-    recovery = found.recovery[found.nominal > 0]
-    if not np.isnan(recovery).all():
-        phrases.append(f"the standards read back at {share(np.nanmin(recovery))} to {share(np.nanmax(recovery))}")
-        if missed := np.isnan(recovery).sum():
-            phrases[0] += f", but for {missed} off the curve"
-    test = statistics.lack_of_fit(regression)
-    if test and test.p_value < SIGNIFICANT:
-        phrases.append(f"there is lack of fit (p {_equals(test.p_value)})")
-    elif limits := statistics.detection_limits(regression):
-        phrases.append(f"LOD {number(limits.detection, 2)}, LOQ {number(limits.quantification, 2)}")
-    return f"{capitalised('; '.join(phrases))}." if phrases else ""
-
-
-def _p_value(chance: float) -> str:
-    return "<0.0001" if chance < 1e-4 else number(chance, 2)
-
-
-def _equals(chance: float) -> str:
-    text = _p_value(chance)
-    return text.replace("<", "< ") if text.startswith("<") else f"= {text}"
 
 
 def sheets(regression: Regression, job: Job) -> list[Sheet]:
@@ -105,7 +50,7 @@ def parameters(regression: Regression, *, coded: bool = False) -> Sheet | None:
         (Field("95% high"), highs),
     ]
     if not regression.curve:
-        columns.append((Field("p", "Of the test that the coefficient is zero."), list(map(_p_value, chances))))
+        columns.append((Field("p", "Of the test that the coefficient is zero."), list(map(p_value, chances))))
     note += " Standard errors take this model as given."
     if loose := [estimate.name for estimate in estimates if np.isnan(estimate.error)]:
         note += f" The data do not determine {listing(loose)}: do not quote {'it' if len(loose) == 1 else 'them'}."
@@ -114,12 +59,11 @@ def parameters(regression: Regression, *, coded: bool = False) -> Sheet | None:
 
 
 def fit_statistics(regression: Regression, *, limits: bool = False) -> Sheet:
-    settings, weighted = regression.fit.settings, regression.fit.weights is not None
+    weighted = regression.fit.weights is not None
     levels = len(np.unique(regression.x, axis=0))
     rows = [("Rows", f"{len(regression.y):,}", f"At {levels:,} levels" if levels < len(regression.y) else "")]
     if weighted:
-        assert settings.weights is not None
-        rows.append(("Weights", WEIGHTINGS.get(settings.weights, settings.weights), _noise(regression)))
+        rows.append(("Weights", weighting(regression), _noise(regression)))
     rows.append(("R²", _r_squared(statistics.r_squared(regression)), "Weighted" if weighted else ""))
     freedom = f"{number(regression.freedom, 3)} degrees of freedom"
     if not weighted:
@@ -131,10 +75,10 @@ def fit_statistics(regression: Regression, *, limits: bool = False) -> Sheet:
         rows.append(("Relative residual SD", share(relative), freedom))
     if test := statistics.lack_of_fit(regression):
         meaning = "The model misses by more than the replicates scatter"
-        if test.p_value >= SIGNIFICANT:
+        if not test.significant:
             meaning = "No sign of lack of fit"
         statistic = f"F({test.freedom}, {test.pure_freedom}) = {number(test.f, 3)}"
-        rows.append(("Lack of fit", f"p {_equals(test.p_value)}", f"{statistic}. {meaning}"))
+        rows.append(("Lack of fit", p_equals(test.p_value), f"{statistic}. {meaning}"))
     note = ""
     if limits and (found := statistics.detection_limits(regression)):
         rows.append(("Limit of detection", number(found.detection, 3), f"{statistics.DETECTION:g} σ / slope"))

@@ -8,6 +8,7 @@ from srm_gui.study.detection.standards import TIME_NAME
 from srm_gui.study.laboratory.inverse import invertible
 
 Job = Literal["", "Calibration", "Assay", "Kinetics", "Curve", "Spectra", "Surface"]
+STANDARDS = ("Calibration", "Assay")  # the jobs whose curve is made to be read backwards
 
 
 def job_of(fit: Fit) -> Job:

@@ -99,6 +99,10 @@ class LackOfFit(NamedTuple):
     pure_freedom: int
     p_value: float
 
+    @property
+    def significant(self) -> bool:
+        return self.p_value < 0.05
+
 
 def lack_of_fit(regression: Regression) -> LackOfFit | None:
     """None without replicates that differ, or without more levels than parameters."""

@@ -11,7 +11,9 @@ from srm_gui.errors import InputError
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.laboratory.inverse import Amounts, inverse, invertible
+from srm_gui.study.laboratory.jobs import STANDARDS, job_of
 from srm_gui.study.laboratory.regression import Regression
+from srm_gui.study.laboratory.statistics import detection_limits
 
 # Only a column that says so makes replicates: to average two samples would be a silent error.
 SAMPLE = re.compile(
@@ -21,6 +23,7 @@ SAMPLE = re.compile(
 )
 DILUTION = re.compile(r"dil|verdünn|^df$", re.IGNORECASE)
 DISAGREE = "the replicates differ more than those of the standards"
+UNDETECTED, UNQUANTIFIED = "below the limit of detection", "below the limit of quantification"
 DISAGREE_CHANCE = 0.001
 
 
@@ -50,11 +53,15 @@ def read_unknowns(fit: Fit, index: int, table: Table, level: float = 0.95) -> Ta
     counts = np.bincount(sample, present.sum(axis=1))
     means = np.bincount(sample, np.nansum(signals, axis=1)) / np.where(counts, counts, np.nan)
     amounts = inverse(fit, index, means, level, np.maximum(counts, 1))
+    regression = Regression(fit, index)
+    if job_of(fit) in STANDARDS and (limits := detection_limits(regression)):
+        for row in np.flatnonzero(amounts.estimate < limits.quantification):
+            _remark(amounts, row, UNDETECTED if amounts.estimate[row] < limits.detection else UNQUANTIFIED)
     kept = [replace(c, values=c.values[firsts]) for c in (table.columns if len(firsts) == table.rows else keys)]
     if counts.max() > 1:
         squares = np.bincount(sample, np.nansum((signals - means[sample, None]) ** 2, axis=1))
-        for row in _disagreeing(Regression(fit, index), amounts, squares, counts):
-            amounts.notes[row] = "; ".join(filter(None, [amounts.notes[row], DISAGREE]))
+        for row in _disagreeing(regression, amounts, squares, counts):
+            _remark(amounts, row, DISAGREE)
         kept += [Column(f"mean {target.name}", "number", means), Column("replicates", "number", counts)]
     labels = tuple(dict.fromkeys(filter(None, amounts.notes)))
     codes = {label: float(at) for at, label in enumerate(labels)}
@@ -63,6 +70,10 @@ def read_unknowns(fit: Fit, index: int, table: Table, level: float = 0.95) -> Ta
     taken = {column.name for column in added}
     kept = [replace(c, name=f"{c.name} (given)") if c.name in taken else c for c in kept]
     return Table(table.name, (*kept, *added))
+
+
+def _remark(amounts: Amounts, row: int, note: str) -> None:
+    amounts.notes[row] = "; ".join(filter(None, [amounts.notes[row], note]))
 
 
 def _named(table: Table, name: str) -> Column | None:

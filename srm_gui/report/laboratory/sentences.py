@@ -1,0 +1,101 @@
+"""A fitted curve in the verdict: what it was fitted for, and how well its standards read back."""
+
+import re
+
+import numpy as np
+
+from srm_gui.learning.linear.basis import INTERCEPT
+from srm_gui.learning.preparation.step import prepare_inputs
+from srm_gui.report.numbers import number, share, span
+from srm_gui.study.laboratory import statistics
+from srm_gui.study.laboratory.inverse import recoveries
+from srm_gui.study.laboratory.jobs import STANDARDS, Job
+from srm_gui.study.laboratory.regression import Regression
+from srm_gui.study.laboratory.statistics import Estimate
+from srm_gui.wording import capitalised, counted
+
+MOST_TERMS = 3  # of an equation that is written out
+DOSES, TIMES = ("EC50", "Midpoint"), ("Half-life", "Doubling time")
+
+
+def summary(regression: Regression, job: Job) -> list[str]:
+    first = _key_parameters(regression, job) if regression.curve else _equation(regression)
+    if regression.fit.weights is not None:
+        first = (
+            f"{first}, weighted by {weighting(regression)}" if first else f"Weighted by {weighting(regression)}"
+        )
+    lines = [first, _standards(regression) if job in STANDARDS else ""]
+    return [f"{line}." for line in lines if line]
+
+
+def weighting(regression: Regression) -> str:
+    rule = regression.fit.settings.weights or ""
+    return {"1/x2": "1/x²", "1/y2": "1/y²"}.get(rule, rule)
+
+
+def p_value(chance: float) -> str:
+    return "<0.0001" if chance < 1e-4 else number(chance, 2)
+
+
+def p_equals(chance: float) -> str:
+    return "p < 0.0001" if chance < 1e-4 else f"p = {p_value(chance)}"
+
+
+def _amount(regression: Regression, value: float, digits: int = 3) -> str:
+    """With the input's unit, from its cells or from brackets after its name."""
+    variable = regression.fit.models.encoding.inputs[0]
+    bracketed = re.search(r"\s[(\[]([^()\[\]]{1,12})[)\]]$", variable.name)
+    unit = variable.unit or (bracketed[1] if bracketed else "")
+    plain = regression.fit.models.names == [variable.name] and not re.search("log|ln|:", variable.name + unit)
+    return f"{number(value, digits)} {unit}" if unit and plain else number(value, digits)
+
+
+def _equation(regression: Regression) -> str:
+    """“y = 5.281 + 2.965·x”."""
+    models = regression.fit.models
+    formula = models.formula(regression.index + 1) if regression.fit.family.name == "polynomial" else None
+    if formula is None or len(formula.terms) > MOST_TERMS:
+        return ""
+    text = "ln y =" if regression.transformed else "y ="
+    for at, (term, value) in enumerate(zip(formula.terms, formula.values[:, 0].tolist(), strict=True)):
+        text += f" {'−' if value < 0 else '+'} {number(abs(value))}" if at else f" {number(value)}"
+        if term != INTERCEPT:
+            text += "·" + term.replace(models.encoding.inputs[0].name, "x", 1)
+    return text
+
+
+def _key_parameters(regression: Regression, job: Job) -> str:
+    """A saturating calibration may be an exponential, but it has no half-life."""
+    wanted = DOSES if job in STANDARDS else DOSES + TIMES
+    found = [own for own in statistics.estimates(regression) if own.name.startswith(wanted)]
+    return capitalised("; ".join(_phrase(regression, estimate) for estimate in found))
+
+
+def _phrase(regression: Regression, estimate: Estimate) -> str:
+    name = estimate.name if estimate.name == "EC50" else estimate.name.lower()
+    text = f"{name} {_amount(regression, estimate.value)}"
+    if regression.classical and np.isnan(estimate.error):
+        return f"{name} is not determined by these data"
+    if regression.classical:
+        text += f" (95%: {span(estimate.low, estimate.high)})"
+    doses = prepare_inputs(regression.steps, regression.x)
+    if estimate.name in DOSES and not doses.min() <= estimate.value <= doses.max():
+        text += ", which lies outside the measured range"
+    return text
+
+
+def _standards(regression: Regression) -> str:
+    found, phrases = recoveries(regression), []
+    recovery = found.recovery[found.nominal > 0]
+    if not np.isnan(recovery).all():
+        phrases.append(f"the standards read back at {share(np.nanmin(recovery))} to {share(np.nanmax(recovery))}")
+        if missed := int(np.isnan(recovery).sum()):
+            phrases[0] += f", but for {counted(missed, 'level')} off the curve"
+    test = statistics.lack_of_fit(regression)
+    if test and test.significant:
+        phrases.append(f"there is lack of fit ({p_equals(test.p_value)})")
+    elif limits := statistics.detection_limits(regression):
+        phrases.append(
+            f"LOD {_amount(regression, limits.detection, 2)}, LOQ {_amount(regression, limits.quantification, 2)}"
+        )
+    return capitalised("; ".join(phrases))
