@@ -26,7 +26,7 @@ def _run(standards: Floats, unknowns: list[float], replicates: int) -> tuple[Col
 
 def calibration() -> Table:
     names, amounts, shown = _run(np.array([1, 3, 10, 30, 100, 300, 1000.0]), [2.4, 47, 620, 2500], 3)
-    areas = (4 + 52 * amounts) * np.random.default_rng(1).normal(1, 0.04, len(amounts))
+    areas = (4 + 52 * amounts) * np.random.default_rng(0).normal(1, 0.04, len(amounts))
     return _table(
         "Calibration",
         "a straight line with 4% noise. The unknowns hold 2.4, 47, 620 and 2,500 ng/mL",
