@@ -14,11 +14,12 @@ from srm_gui.report.drawing.ticks import round_values, tick_texts
 
 
 @pytest.fixture
-def canvas(qtbot, prepared):
-    qtbot.addWidget(canvas := Canvas())
+def canvas(prepared):
+    canvas = Canvas()
     canvas.resize(600, 400)
     canvas.show()
-    return canvas
+    yield canvas
+    canvas.deleteLater()
 
 
 def points(x, y, **panel):
