@@ -13,10 +13,35 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+PUBLISHED = "tests/learning/test_published.py"
+
+
 @pytest.fixture(scope="session")
 def public_data():
     """The folder of public data sets, which is kept beside the checkout."""
-    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
-    if not folder.is_dir():
+    if not SHARED.is_dir():
         pytest.skip("the public data sets are not beside this checkout")
-    return folder
+    return SHARED / "data"
+
+
+def pytest_addoption(parser):
+    text = "Fail if the public data are beside the checkout, and yet their published answers were not tested."
+    parser.addoption("--require-published", action="store_true", help=text)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and "public_data" in item.fixturenames and SHARED.is_dir():
+        report.outcome, report.longrepr = "failed", "It was skipped, although the public data are there."
+    return report
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.option.require_published and SHARED.is_dir() and not hasattr(session.config, "workerinput"):
+        ran = (report for outcome in ("passed", "failed") for report in reporter.stats.get(outcome, ()))
+        if not any(report.nodeid.startswith(PUBLISHED) for report in ran):
+            reporter.write_line(f"\n{PUBLISHED} did not run, although the public data are there.", red=True)
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED

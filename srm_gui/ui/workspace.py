@@ -1,46 +1,39 @@
-"""The open project and its state. Every panel reads it, and every edit goes through it."""
+"""The open project, kept analysed, and what of it is in view. Every panel reads it, and every edit goes through it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from srm_gui.errors import InputError
-from srm_gui.study import edits
 from srm_gui.study.analysis.choices import Choices, settle
 from srm_gui.study.analysis.fit import DataSource
 from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.table import Table
-from srm_gui.study.examples import EXAMPLES
 from srm_gui.study.project import Project
 from srm_gui.study.result import Result, analyse, same_fit
 from srm_gui.study.setup.settings import Settings
+from srm_gui.ui.editing import Editing
 from srm_gui.ui.history import History, Step
 from srm_gui.ui.runner import Job, Runner
 from srm_gui.work import Progress
 
 QUICK = 2.0  # seconds; after a slower first answer, edits wait for Run
+SETTLING = ("target", "inputs", "task", "exclude", "group", "time", "cv", "weights")
 
 
 def _same_work(project: Project, source: DataSource, settings: Settings) -> bool:
     return project.source == source and project.settings.for_fitting() == settings.for_fitting()
 
 
-class Workspace(QObject):
-    changed = Signal()
+class Workspace(Editing):
     announced = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.runner = Runner(self)
-        self.project = Project(EXAMPLES[0].load(), EXAMPLES[0].settings)
-        self.path: Path | None = None
-        self.fingerprint: str | None = None  # of the file at `path`, when it was opened or last saved
-        self.stamp = self.saved_stamp = object()
-        self.history = History()
         self.selected_rows: frozenset[int] = frozenset()  # from 0, in the table that was analysed
         self.problem = ""  # why the settings as they stand gave no result
         self.roles = Settings()  # the columns' roles, with the automatic ones filled in
@@ -50,16 +43,7 @@ class Workspace(QObject):
         self._shown: int | None = None
         self._centre = "cv"
         self._slow = False
-        self._finished: Result | None = None  # the last final result of this project
         self._settled_for: tuple[Table | None, Settings | None] = None, None
-
-    @property
-    def result(self) -> Result | None:
-        return self.project.result
-
-    @property
-    def settings(self) -> Settings:
-        return self.project.settings
 
     @property
     def settled(self) -> Settings | None:
@@ -85,23 +69,6 @@ class Workspace(QObject):
     @property
     def running(self) -> bool:
         return "analysis" in self.runner.jobs
-
-    @property
-    def unsaved(self) -> bool:
-        return self.stamp is not self.saved_stamp
-
-    @property
-    def storable(self) -> Project:
-        """Without a result that is only on screen: a provisional one, or that of the project before."""
-        return self.project if self.result is self._finished else replace(self.project, result=self._finished)
-
-    @property
-    def past(self) -> list[Step]:
-        return self.history.past
-
-    @property
-    def future(self) -> list[Step]:
-        return self.history.future
 
     def select_rows(self, rows: Iterable[int]) -> None:
         if (chosen := frozenset(map(int, rows))) != self.selected_rows:
@@ -138,80 +105,16 @@ class Workspace(QObject):
         self._slow = project.result is not None and project.result.fit.rows > 100_000
         self._go(Step(project, object() if unsaved else self.saved_stamp))
 
-    def mark_saved(self, path: Path, fingerprint: str, stamp: object) -> None:
-        self.path, self.fingerprint, self.saved_stamp = path, fingerprint, stamp
-        self.changed.emit()
-
-    def edit(self, **changes: Any) -> None:
-        """Change the project, as one step to undo."""
-        if changes.keys() == {"settings"}:
-            changes["settings"] = edits.without_stale_choices(self.settings, changes["settings"])
-        self._edit(changes)
-
-    def _edit(self, changes: dict[str, Any]) -> None:
-        if any(getattr(self.project, name) != value for name, value in changes.items()):
-            self.history.record(self._step)
-            self._go(Step(replace(self.storable, **changes), object()))
-
-    def amend(self, update: Callable[[Project], Project]) -> None:
-        """Change the project and its history alike, as an experiment does while it fills in."""
-        self.history.amend(update)
-        step = Step(self.project, self.stamp).amended(update)
-        self.project, self.stamp = step.project, step.stamp
-        self.changed.emit()
-
-    def configure(self, **changes: Any) -> None:
-        settings = edits.without_stale_choices(self.settings, replace(self.settings, **changes), changes)
-        self._edit({"settings": settings})
-
     def adopt(self, source: DataSource, settings: Settings, result: Result | None = None) -> None:
         """Turn to other data or settings within this project."""
         self._slow = False
         self.edit(source=source, settings=settings, **({"result": result} if result else {}))
 
-    def use_model(self, use: int | str | None = None, family: str | None = None) -> None:
-        """Report and predict with a position or a rule of `family`, or else of the family in view."""
-        if use and not family and self.result and self.result.contest:
-            family = self.result.fit.name
-        self.configure(use=use, use_family=family)
-
-    def exclude_rows(self, rows: Iterable[int], reason: str = "") -> None:
-        """Rows count from 0, as `selected_rows` do."""
-        self.edit(settings=edits.excluding(self.settings, {row + 1: reason for row in rows}))
-
-    def include_rows(self, rows: Iterable[int]) -> None:
-        self.edit(settings=edits.including(self.settings, {row + 1 for row in rows}))
-
-    def keep(self, results: Sequence[Result]) -> None:
-        kept = self.project.keeping(results)
-        self.edit(runs=kept.runs, run_names=kept.run_names)
-
-    def name_run(self, run: Result, name: str) -> None:
-        """An empty name gives the run its automatic one back."""
-        names = dict(self.project.run_names) | {run: name.strip()}
-        self.edit(run_names=tuple((own, text) for own, text in names.items() if text))
-
-    def remove_run(self, run: Result) -> None:
-        self.edit(
-            runs=tuple(own for own in self.project.runs if own is not run),
-            run_names=tuple((own, text) for own, text in self.project.run_names if own is not run),
-        )
-
-    def undo(self) -> None:
-        if self.past:
-            self._go(self.history.back(self._step))
-
-    def redo(self) -> None:
-        if self.future:
-            self._go(self.history.forward(self._step))
-
-    @property
-    def _step(self) -> Step:
-        return Step(self.storable, self.stamp)
-
     def _go(self, step: Step) -> None:
         before, self.stamp = self.project, step.stamp
-        self._finished = step.project.result or self._finished
+        answered = self._finished and same_fit(self._finished, step.project.source, step.project.settings)
+        if step.project.current or not answered:  # else the step was left before its answer had come
+            self._finished = step.project.result or self._finished
         self.project = replace(step.project, result=before.result)
         if before.source != self.project.source:
             self.selected_rows = frozenset()
@@ -219,7 +122,7 @@ class Workspace(QObject):
             self.runner.cancel("analysis")
         if step.project.current or (before.source, before.settings) != (self.project.source, self.settings):
             self.problem = ""
-        self._show(before.result if self.provisional and not step.project.current else step.project.result)
+        self._show(before.result if self.provisional and not step.project.current else self._finished)
         self._settle()
         cheap = self.result is not None and same_fit(self.result, self.project.source, self.settings)
         due = cheap or not self._slow or before.settings.exclude != self.settings.exclude
@@ -230,12 +133,13 @@ class Workspace(QObject):
 
     def _show(self, result: Result | None) -> None:
         before, after = self.result, result or self.result
-        if after and after.contest and after.provisional and after.settings != self.settings:
+        self.project = replace(self.project, result=after)
+        if after and after.contest and self.provisional and after.settings != self.settings:
             with suppress(InputError):  # the family to use may be still to come
                 after = Result.of(self.settings, after.contest)
+                self.project = replace(self.project, result=after)
         if not (before and after and (before.fit, before.used) == (after.fit, after.used)):
             self._shown = None
-        self.project = replace(self.project, result=after)
 
     def run(self) -> None:
         """A result of release 1.0 has no held-out predictions, so it is fitted again."""
@@ -279,11 +183,8 @@ class Workspace(QObject):
 
     def _settle(self) -> None:
         """The automatic choices are known long before a result, and also where there is none."""
-        table, s = self.table, self.settings
-        asked = Settings(
-            target=s.target, inputs=s.inputs, task=s.task, group=s.group, time=s.time, cv=s.cv, weights=s.weights
-        )
-        asked = replace(asked, exclude=s.exclude)
+        table = self.table
+        asked = Settings(**{name: getattr(self.settings, name) for name in SETTLING})
         if self._settled_for == (table, asked):
             return
         if self._settled_for[0] is not table:

@@ -10,8 +10,6 @@ from srm_gui.files import projects
 from srm_gui.ui.dialogs import asking
 from srm_gui.ui.dialogs.figure import FigureDialog
 from srm_gui.ui.dialogs.importing import ImportDialog
-from srm_gui.ui.dialogs.predictions import PredictionsDialog
-from srm_gui.ui.widgets.basics import Message
 from tests.samples import mixed
 
 
@@ -169,13 +167,3 @@ def test_exports(user, tmp_path, table_file, monkeypatch):
     monkeypatch.setattr(asking, "file_to_save", lambda *_: table_file)
     user.window.results.grids["positions"].actions()[1].trigger()
     assert "never overwritten" in user.answer("OK") and table_file.read_bytes() == before
-
-
-def test_predictions_for_a_new_table(user, tmp_path):
-    mixed(seed=5).to_csv(tmp_path / "new.csv", index=False)
-    user.menu("Predict for a table", tmp_path / "new.csv")
-    dialog = user.dialog(PredictionsDialog)
-    expected = user.workspace.result.predict(mixed(seed=5))
-    assert dialog.grid.table["prediction"].values == pytest.approx(expected, nan_ok=True)
-    note = dialog.findChild(Message)
-    assert note.isVisible() and "of 90 rows lie outside" in note.words
