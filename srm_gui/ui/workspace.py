@@ -1,4 +1,4 @@
-"""The open project, kept analysed, and what of it is in view. Every panel reads it, and every edit goes through it."""
+"""The open project, kept analysed, and what of it is in view. Panels read and edit it, and nothing else."""
 
 from collections.abc import Iterable
 from contextlib import suppress
