@@ -63,6 +63,9 @@ class Commands:
         self.manual.show()
         self.manual.raise_()
 
+    def ask_report(self) -> None:
+        ReportDialog(self.window, self.workspace, self.services.exporter.report).open()
+
     def copy(self) -> None:
         focus = QApplication.focusWidget()
         (focus if focus and hasattr(focus, "copy") else self.tabs.page.plot).copy()
@@ -89,9 +92,7 @@ class Commands:
         yield Command(FILE, "&Save", opener.save, "Ctrl+S")
         yield Command(FILE, "Save &as…", partial(opener.save, ask=True), "Ctrl+Shift+S")
         yield Command(FILE)
-        yield Command(
-            FILE, "Re&port…", lambda: ReportDialog(self.window, self.services).open(), "Ctrl+P", self.has_result
-        )
+        yield Command(FILE, "Re&port…", self.ask_report, "Ctrl+P", self.has_result)
         for suffix, label in {**REPORTS, ".html": "HTML"}.items():
             yield Command(
                 EXPORTS, f"Report as &{label}…", partial(exporter.report, suffix), enabled=self.has_result

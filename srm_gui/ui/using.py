@@ -31,7 +31,7 @@ def use_family(workspace: Workspace, rival: Result) -> None:
 def family_named(result: Result) -> dict[str, Any]:
     """The settings that name the family on screen, which may have been chosen from many."""
     settled = result.fit.settings
-    names = ("family", "basis", "basis_size", "transform") if result.contest else ("family",)
+    names = ("family", "basis", "basis_size", "transform", "spectra") if result.contest else ("family",)
     return {name: getattr(settled, name) for name in names}
 
 

@@ -11,6 +11,7 @@ from srm_gui.ui.pages.model import ModelPage
 from srm_gui.ui.pages.table import TablePage
 from tests.learning.test_published import BOOK
 
+SINE = "A noisy sine (simulated)"
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -81,7 +82,7 @@ def test_an_impossible_setting_keeps_the_last_good_result(user):
     before, banner = user.workspace.result, user.window.banner
     user.type(user.window.parameters.form.fields["folds"], "500")
     assert user.wait() is before
-    assert banner.isVisible() and "more folds (500) than rows (88)" in banner.message.words
+    assert banner.isVisible() and "more folds (500) than rows (90)" in banner.message.words
     user.menu("Undo")
     assert user.workspace.project.current and not banner.isVisible()
 
@@ -137,7 +138,7 @@ def test_a_click_on_the_plot_shows_that_model(user, qtbot):
 
 def test_the_structure_extends_at_its_end(start):
     user = start()
-    user.menu(EXAMPLES[1].label)
+    user.menu(SINE)
     user.wait()
     user.type(user.window.parameters.form.fields["sizes"], "1:3")
     user.wait()
@@ -156,7 +157,7 @@ def test_a_role_is_given_in_the_table(user):
 
 def test_a_simulated_systems_families_are_ranked_and_one_is_taken_up(start):
     user = start()
-    user.menu(EXAMPLES[1].label)
+    user.menu(SINE)
     user.wait()
     user.menu("Try all families")
     user.wait()
@@ -260,7 +261,7 @@ def test_the_target_can_be_set_aside(user):
 
 def test_a_learning_curve_of_an_earlier_analysis_is_not_shown(start):
     user = start()
-    user.menu(EXAMPLES[1].label)
+    user.menu(SINE)
     user.wait()
     user.menu("Compute the learning curve")
     user.wait()

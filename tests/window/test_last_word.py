@@ -39,6 +39,8 @@ def test_any_position_or_rule_can_be_used_and_given_back(curve):
     curve.click(card.back_button)
     assert curve.wait().used == curve.workspace.shown == advised.recommended
 
+    curve.workspace.configure(family="knn")
+    advised = curve.wait()
     rule = next(rule for rule, k in advised.selected.items() if k != advised.recommended)
     window.results.grids["rules"].selectRow(list(advised.selected).index(rule))
     curve.click(window.results.rule_button)

@@ -1,5 +1,6 @@
 """What a report is to say and to hold."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -12,16 +13,16 @@ from srm_gui.report.phrases import subject
 from srm_gui.study.project import ReportOptions
 from srm_gui.study.setup.options import options
 from srm_gui.ui import profile
-from srm_gui.ui.services import Services
 from srm_gui.ui.widgets.basics import Label, button, column, named, primary
+from srm_gui.ui.workspace import Workspace
 
 FIRST_PAGE = "The first page always holds the verdict, the fitted model and the risk plot."
 
 
 class ReportDialog(QDialog):
-    def __init__(self, parent: QWidget, services: Services) -> None:
+    def __init__(self, parent: QWidget, workspace: Workspace, export: Callable[[str], None]) -> None:
         super().__init__(parent)
-        self.services, project = services, services.workspace.project
+        self.workspace, self.export, project = workspace, export, workspace.project
         self.setWindowTitle("Report")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(36 * self.fontMetrics().height())
@@ -56,7 +57,7 @@ class ReportDialog(QDialog):
 
     def write(self, suffix: str) -> None:
         workspace, ticked = (
-            self.services.workspace,
+            self.workspace,
             [name for name, box in self.sections.items() if box.isChecked()],
         )
         chosen = replace(
@@ -68,6 +69,5 @@ class ReportDialog(QDialog):
         )
         profile.preferences().setValue("analyst", chosen.analyst)
         workspace.edit(report=chosen)
-        exporter = self.services.exporter
         self.accept()
-        exporter.report(suffix)
+        self.export(suffix)
