@@ -25,7 +25,7 @@ def project_of(result):
 
 @pytest.fixture
 def saved(tmp_path):
-    projects.save(project_of(srm_gui.analyze(mixed(), "p<n")), tmp_path / "work.srm")
+    projects.save(project_of(srm_gui.analyze(mixed(), "p<n", family="polynomial")), tmp_path / "work.srm")
     return tmp_path / "work.srm"
 
 
@@ -78,6 +78,16 @@ def test_only_known_records_are_made(saved):
         projects.load(rewritten(saved, lambda document: document["records"][0].update(type="Popen")))
 
 
+def test_an_edited_number_is_refused(saved):
+    assert projects.load(rewritten(saved, lambda document: None)).current
+
+    def edit(document):
+        next(record for record in document["records"] if record["type"] == "variable")["fields"]["high"] += 1
+
+    with pytest.raises(InputError, match="edited by hand"):
+        projects.load(rewritten(saved, edit))
+
+
 def test_an_oversized_file_is_refused(saved, monkeypatch):
     monkeypatch.setattr(limits, "PROJECT_SIZE", limits.Limit(0, "MB", "Shrink it."))
     with pytest.raises(InputError, match="limit is 0"):
@@ -118,7 +128,9 @@ def test_a_kill_during_a_save_leaves_the_old_file(saved):
     with subprocess.Popen([sys.executable, "-c", code, saved], stdout=subprocess.PIPE) as program:
         assert program.stdout.readline()
         program.kill()
-    assert saved.read_bytes() == before
+    assert saved.read_bytes() == before and len(list(saved.parent.iterdir())) == 2
+    projects.save(projects.load(saved), saved)
+    assert list(saved.parent.iterdir()) == [saved]
 
 
 def test_a_missing_folder_and_the_source_are_refused(tmp_path):
