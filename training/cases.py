@@ -24,6 +24,7 @@ class Case:
     noise: float | np.ndarray = 0.0  # the variance about those means
     weights: np.ndarray | None = None  # of the population's rows
     observed: np.ndarray | None = None  # its targets with their noise, where `expected` holds means
+    categories: int = 0  # this many last columns hold the numbers of levels
 
     @property
     def targets(self):
@@ -32,8 +33,18 @@ class Case:
             return self.observed
         return self.expected + np.sqrt(self.noise) * np.random.default_rng(0).standard_normal(len(self.expected))
 
+    def columns(self, x):
+        columns = list(to_columns(x))
+        for index in range(len(columns) - self.categories, len(columns)):
+            columns[index] = to_column(columns[index].name, np.char.mod("level %d", x[:, index]))
+        return columns
+
+    def values(self, models, rows=slice(None)):
+        """The population's inputs, as the models take them."""
+        return models.read(Table("population", tuple(self.columns(self.everyone[rows]))))
+
     def posed(self):
-        inputs, settings = to_columns(self.x), self.settings | {"target": "y"}
+        inputs, settings = self.columns(self.x), self.settings | {"target": "y"}
         loose = {role: settings[role] for role in ("group", "weights") if np.ndim(settings.get(role))}
         settings |= {role: role for role in loose} | {"inputs": [column.name for column in inputs]}
         others = [to_column(name, values) for name, values in ({"y": self.y} | loose).items()]
@@ -58,7 +69,7 @@ class Case:
 
     def outputs(self, models):
         with np.errstate(over="ignore", invalid="ignore"):
-            return np.nan_to_num(models.outputs(list(self.everyone.T)), nan=1e100).clip(-1e100, 1e100)
+            return np.nan_to_num(models.outputs(self.values(models)), nan=1e100).clip(-1e100, 1e100)
 
     def true_risk(self, outputs, loss):
         """Each position's, from the `outputs` on the population."""

@@ -17,7 +17,7 @@ from training import designs, problems, scoring
 
 LEAST_COVERAGE = 0.93  # over all problems, so that the hardest kinds still reach about 0.85
 TAIL = 0.04  # of the true risks, on either side of their interval; real tables are wilder than these problems
-RIVALS = ("polynomial", "ridge", "stepwise", "knn", "tree", "gp", "boosting")
+RIVALS = ("polynomial", "ridge", "additive", "stepwise", "knn", "tree", "gp", "boosting")
 CHOICES = {
     series: {
         "trust": (2.0, 4.0, 8.0),

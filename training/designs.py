@@ -50,7 +50,7 @@ def in_time(rng, count):
     clock = np.arange(count) + 0.5
     match pick(rng, clock=4, one=2.5, several=3):
         case "clock":
-            return clock[:, None], course(rng, count), pick(rng, polynomial=6, spline=3, knn=0.5, tree=0.5, gp=1)
+            return clock[:, None], course(rng, count), pick(rng, polynomial=6, spline=2.5, additive=1, tree=0.5, gp=1)
         case "one":
             x = wandering(rng, count)[:, None]
             signal, family = (

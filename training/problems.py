@@ -15,7 +15,7 @@ ROWS = {"tiny": (5, 25), "usual": (20, 400), "large": (300, 2_000), "huge": (2_0
 def family_for(rng, world):
     match world:
         case "curve":
-            nonlinear = {"sigmoid": 0.5, "exponentials": 0.4, "gp": 0.8}
+            nonlinear = {"sigmoid": 0.5, "exponentials": 0.4, "gp": 0.8, "additive": 0.4}
             return pick(rng, polynomial=7, spline=2, cosine=2, rbf=1, knn=0.6, tree=0.6, ridge=0.7, **nonlinear)
         case "surface":
             return pick(rng, polynomial=2, spline=1, cosine=1, rbf=4, knn=1.3, tree=0.8, ridge=0.6, gp=1, boosting=0.6)
@@ -24,7 +24,7 @@ def family_for(rng, world):
         case "clouds":
             linear = {"columns": 2, "pcr": 1, "pls": 1, "ridge": 1.5, "stepwise": 0.7, "lasso": 0.4}
             return pick(rng, tree=2.5, knn=2.5, gp=0.7, boosting=1, **linear)
-    smooth = {"polynomial": 2, "spline": 1.5, "cosine": 0.3, "rbf": 0.4, "gp": 1.6}
+    smooth = {"polynomial": 2.5, "spline": 0.8, "additive": 1.6, "cosine": 0.3, "rbf": 0.4, "gp": 1.8}
     linear = {"columns": 4, "ridge": 2.4, "lasso": 1.2, "pcr": 0.8, "pls": 1.2, "stepwise": 1.3}
     return pick(rng, **smooth, **linear, knn=1.2, tree=1.2, boosting=1.8)
 
@@ -48,12 +48,15 @@ def draw(rng):
     settings |= scheme(rng, z[:rows], family, classes)
     settings["task"] = "classification" if classes else "regression"
     variance, weights = np.zeros(len(z)), np.exp(rng.uniform(0.2, 1) * rng.standard_normal(len(z)))
+    codes = np.empty((len(z), 0))
     if world == "clouds":
         x, y, expected = worlds.clouds(rng, z, classes)
     else:
         x, signal = getattr(worlds, world)(rng, z[:, :-1], bounded=rng.random() < 0.55)
         if nonlinear:
             x, signal = worlds.unit(x), worlds.bend(rng, worlds.unit(x[:, 0]))
+        if world == "table" and family != "columns" and rng.random() < 0.4:
+            codes, signal = worlds.categories(rng, z, signal)
         if rng.random() < 0.04:
             signal = np.zeros(len(z))
         if classes:
@@ -66,6 +69,7 @@ def draw(rng):
     settings |= structure(rng, family, world, rows, x.shape[1], classes)
     if world != "table" and family in ("polynomial", "cosine", "rbf") and "sizes" in settings and rng.random() < 0.45:
         x, settings["family"] = prepared(rng, x, family, int(settings["sizes"][-1])), "columns"
+    x = np.hstack([x, codes])
     if weighted := rng.random() < 0.12:
         settings["weights"] = weights[:rows]
     return Case(
@@ -77,6 +81,7 @@ def draw(rng):
         noise=variance[rows:],
         weights=weights[rows:] if weighted else None,
         observed=y[rows:],
+        categories=codes.shape[1],
     )
 
 
@@ -90,8 +95,10 @@ def input_count(rng, world, family, classes):
             return int(between(rng, 4, 20 if classes else 70))
         case "clouds" if family in ("knn", "tree", "pcr", "pls"):
             return int(between(rng, 3, 60))
-    if family in ("polynomial", "spline", "cosine", "rbf", "gp"):
-        return int(between(rng, 2, 11))
+    if family in ("spline", "cosine", "rbf"):
+        return int(between(rng, 2, 9))
+    if family in ("polynomial", "additive", "gp"):
+        return int(between(rng, 2, 16))
     return int(between(rng, 3, 20 if classes else 26))
 
 
@@ -167,7 +174,7 @@ def scheme(rng, z, family, classes):
         case "holdout":
             return {"cv": "hold-out", "holdout": rng.uniform(0.15, 0.4)}
         case "grouped" if rows >= 20:
-            group = rng.integers(max(3, int(rows / between(rng, 2, 30))), size=rows)
+            group = rng.integers(max(2, int(rows / between(rng, 2, 30))), size=rows)
             z[:] = shared * rng.standard_normal(z.shape)[group] + np.sqrt(1 - shared**2) * z
             return {"cv": "grouped", "group": group, "folds": folds}
         case "blocked" if rows >= 20:
@@ -183,9 +190,9 @@ def structure(rng, family, world, rows, columns, classes):
     settings = {}
     if family in ("ridge", "lasso") and world in ("curve", "surface"):
         settings["basis"] = pick(rng, polynomial=1, cosine=1, rbf=1)
-    elif family == "ridge" and world == "table" and columns < 12 and rng.random() < 0.4:
+    elif family == "ridge" and world == "table" and columns < 12 and rng.random() < 0.15:
         settings["basis"] = "spline"
-    own_sizes = family in ("lasso", "tree", "gp", "boosting", "pls", "sigmoid", "exponentials")
+    own_sizes = family in ("additive", "lasso", "tree", "gp", "boosting", "pls", "sigmoid", "exponentials")
     if own_sizes or rng.random() < (0.7 if classes or world == "table" else 0.3):
         return settings
     room = max(2, int(rows * (rng.uniform(0.3, 0.85) if rng.random() < 0.95 else 1.5)))

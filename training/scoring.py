@@ -49,7 +49,7 @@ def trial(case, rng):
     low, high = intervals.risk_interval(fit, index)
     figures |= {"risk covered": low <= risk[index] <= high, "risk width": np.log(high / max(low, 1e-3 * high))}
     if not fit.models.target.levels:
-        low, high = intervals.prediction_interval(fit, index, list(case.everyone[:500].T), 0.9)
+        low, high = intervals.prediction_interval(fit, index, case.values(fit.models, slice(500)), 0.9)
         figures["rows covered"] = np.mean((low <= case.targets[:500]) & (case.targets[:500] <= high))
     return figures
 

@@ -181,6 +181,17 @@ def table(rng, z, bounded):
     return x, signal
 
 
+def categories(rng, z, signal):
+    """A few columns of levels, some of them rare, and the signal with their effects."""
+    columns = []
+    for latent in z[:, -2 - rng.integers(1, 5) : -2].T:
+        shares = rng.dirichlet(np.full(int(between(rng, 2, 16)), rng.choice([0.7, 5])))
+        codes = np.searchsorted(shares.cumsum()[:-1], ndtr(latent))
+        signal = signal + between(rng, 0.03, 1) * rng.normal(size=len(shares))[codes]
+        columns.append(codes)
+    return np.column_stack(columns), standard(signal)
+
+
 def clouds(rng, z, classes):
     """Inputs, classes and their true chances, where each class is a few clouds that may barely touch."""
     count, owners = z.shape[1] - LATENT - 1, np.arange(classes * rng.choice([1, 1, 2, 4])) % classes
