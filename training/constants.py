@@ -25,7 +25,12 @@ CHOICES = {
         "doubt": (0.1, 0.3, 0.5),
         "folds_share": (0.05, 0.15, 0.3),
     },
-    curves: {"tempering": (0.5, 0.7, 1.0), "shared_noise": (0.1, 0.3, 1.0), "doubt": (0.03, 0.1, 0.2, 0.35)},
+    curves: {
+        "line": (1.0, 3.0, 10.0),
+        "parabola": (0.3, 1.0, 3.0),
+        "shared_noise": (0.1, 0.3, 1.0),
+        "doubt": (0.05, 0.15, 0.3),
+    },
 }
 
 
@@ -114,7 +119,7 @@ def main(what, count=None):
     with one_blas_thread():
         match what:
             case "series":
-                print(search(series, list(solved([designs.series], int(count or 1_200)))))
+                print(search(series, list(solved([designs.series], int(count or 900)))))
             case "curves":
                 draws = [designs.standards, designs.standards, designs.surface]
                 print(search(curves, list(solved(draws, int(count or 900)))))

@@ -50,7 +50,11 @@ def in_time(rng, count):
     clock = np.arange(count) + 0.5
     match pick(rng, clock=4, one=2.5, several=3):
         case "clock":
-            return clock[:, None], course(rng, count), pick(rng, polynomial=6, spline=2.5, additive=1, tree=0.5, gp=1)
+            return (
+                clock[:, None],
+                course(rng, count),
+                pick(rng, polynomial=6, spline=2.5, additive=1, tree=0.5, gp=1),
+            )
         case "one":
             x = wandering(rng, count)[:, None]
             signal, family = (
@@ -128,7 +132,8 @@ def response(rng, x):
 
 def standards(rng):
     """Any level between the standards is to be predicted, and such levels are spread as the standards are."""
-    count, copies = int(rng.integers(5, 13)), int(rng.choice([2, 2, 3, 3, 4, 6]))
+    copies = int(rng.choice([1, 2, 2, 3, 3, 4, 6]))
+    count = int(rng.integers(8 if copies == 1 else 5, 13))
     levels = {
         "even": np.linspace(rng.choice([0, 1 / count]), 1, count),
         "diluted": np.geomspace(max(rng.choice([2.0, 2.0, 3.0]) ** (1 - count), 1e-4), 1, count),
@@ -141,6 +146,7 @@ def standards(rng):
     sigma = between(rng, 0.002, 0.08) * np.ptp(mean) * np.ones(len(x))
     settings = {
         "family": pick(rng, polynomial=6, spline=2, sigmoid=1.5, exponentials=0.7, gp=0.7),
+        "cv": "levels",
         "weights": "none",
     }
     weights = None

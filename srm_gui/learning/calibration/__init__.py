@@ -16,9 +16,15 @@ __all__ = ["METHODS", "REASONS", "Calibration", "Evidence", "calibrate"]
 
 LEANING = 0.3  # of the choice towards the likelier position, where two would cost about the same
 AS_GOOD = 0.02  # likely extra risk, beyond that of the choice, that nobody would notice
+NEXT_TO_NOTHING = 0.15  # of the least regret
 RULED_OUT_CHANCE = 0.002  # at most, for all such positions together
 
-WEIGHERS = {"network": network.weigh, "series": series.weigh, "curves": curves.weigh, "folds": scenarios.weigh_folds}
+WEIGHERS = {
+    "network": network.weigh,
+    "series": series.weigh,
+    "curves": curves.weigh,
+    "folds": scenarios.weigh_folds,
+}
 
 
 @stored("calibration")
@@ -71,16 +77,16 @@ def conclude(
     """From a method's answer at the `chosen` positions to all positions, within what the held-out losses allow."""
     comparison, usual = compare(evidence), int(original[evidence.cv_risk.argmin()])
     out, eligible = comparison.ruled_out, comparison.eligible
-    merit = np.full(len(original), np.inf)
-    merit[chosen] = regret / np.maximum(chances, 1e-12) ** (LEANING if method == "network" else 0)
-    recommended = int(np.where(eligible, merit, np.inf).argmin()) if eligible[chosen].any() else usual
+    recommended, allowed = usual, eligible[chosen]
+    if allowed.any():
+        recommended = int(chosen[allowed][_choose(evidence, method, chances[allowed], regret[allowed])])
 
     p_best, regret = positions.spread(evidence, original, chosen, chances=chances, regret=regret)
     p_best[evidence.walk.failed] = 0
     if (doubted := p_best[out].sum()) > RULED_OUT_CHANCE:
-        allowed = p_best[~out] + 1e-12
+        rest = p_best[~out] + 1e-12
         p_best[out] *= RULED_OUT_CHANCE / doubted
-        p_best[~out] = (1 - RULED_OUT_CHANCE) * allowed / allowed.sum()
+        p_best[~out] = (1 - RULED_OUT_CHANCE) * rest / rest.sum()
     regret = np.minimum(_bounded_regret(regret, comparison, recommended), WORST)
     excess = np.expm1(regret)
     return Calibration(
@@ -88,11 +94,20 @@ def conclude(
         excess=excess,
         recommended=recommended,
         method=method,
-        reason="" if recommended == usual else _reason(method, simpler=recommended < usual),
+        reason="" if recommended == usual else _reason(method, recommended, usual, regret),
         ruled_out=_indices(out),
         as_good=_indices(eligible & (regret <= regret[recommended] + AS_GOOD)),
         behind=comparison.behind,
     )
+
+
+def _choose(evidence: Evidence, method: str, chances: Floats, regret: Floats) -> int:
+    """The position of least regret, leaning to the likelier; or the simplest that costs next to nothing more."""
+    least = regret[np.argmin(regret / np.maximum(chances, 1e-12) ** (LEANING if method == "network" else 0))]
+    slack = min(NEXT_TO_NOTHING * least, AS_GOOD / 2)
+    if method == "curves" or evidence.design == "spectra":  # a laboratory's model must also serve the next batch
+        slack = AS_GOOD
+    return int((regret <= least + slack).argmax())
 
 
 def _bounded_regret(regret: Floats, comparison: Comparison, recommended: int) -> Floats:
@@ -102,9 +117,11 @@ def _bounded_regret(regret: Floats, comparison: Comparison, recommended: int) ->
     return np.where(comparison.ruled_out, np.maximum(regret, least), regret)
 
 
-def _reason(method: str, *, simpler: bool) -> str:
+def _reason(method: str, recommended: int, usual: int, regret: Floats) -> str:
     if method == "network":
-        return "simpler" if simpler else "richer"
+        return "simpler" if recommended < usual else "richer"
+    if recommended < usual and regret[usual] < regret[recommended] + AS_GOOD:
+        return "plainer"
     return {"series": "continuations", "curves": "between", "folds": "steadier"}[method]
 
 

@@ -10,7 +10,7 @@ from srm_gui.learning.calibration.evidence import Evidence
 
 LEVEL = 0.001  # of the one-sided tests
 NOTICEABLE, NEEDLESS = 0.05, 20  # a share of the least C_k, and a number of quanta σ²/n beyond it
-FAR, INDEFENSIBLE, ABSURD = 3.0, 10.0, 1_000.0  # times the least C_k
+FAR, INDEFENSIBLE, ABSURD, HOPELESS = 3.0, 10.0, 1e3, 1e5  # times the least C_k
 FEW_FOLDS, BATCHES = 5, 10
 
 
@@ -22,11 +22,7 @@ class Comparison:
     typical_ratio: Floats  # the geometric mean over the folds, on which one wild fold has little hold
     behind: Floats | None  # the difference, in its standard errors
     ruled_out: Mask
-
-    @property
-    def eligible(self) -> Mask:
-        """The positions that may be recommended. Nobody could defend one whose C_k is many times the least."""
-        return np.asarray(~self.ruled_out & (self.ratio <= INDEFENSIBLE))
+    eligible: Mask  # to be recommended
 
 
 def compare(evidence: Evidence) -> Comparison:
@@ -41,8 +37,12 @@ def compare(evidence: Evidence) -> Comparison:
         risks = np.minimum(risks / least, 1e100)
     heights = np.log(risks + 0.1)
     typical = np.minimum(np.exp((heights - heights[:, [best]]).mean(axis=0)), ratio)
+    # Nobody could defend a C_k many times the least, nor more complexity that tests worse than the baseline.
+    futile = (np.arange(len(ratio)) > best) & (evidence.cv_risk > evidence.walk.baseline_risks.mean())
+    defensible = (ratio <= INDEFENSIBLE) & ~futile
     if count < 2 or evidence.trains_on_copies:
-        return Comparison(ratio, typical, None, evidence.walk.failed | (ratio > ABSURD))
+        ruled_out = evidence.walk.failed | (ratio > ABSURD)
+        return Comparison(ratio, typical, None, ruled_out, defensible & ~ruled_out)
 
     def statistic(values: Floats) -> Floats:
         differences = values - values[:, [best]]
@@ -52,9 +52,12 @@ def compare(evidence: Evidence) -> Comparison:
     # Needless terms that happen to fit nothing test steadily worse, at no real cost.
     clear = (np.log(ratio) > NOTICEABLE + NEEDLESS / evidence.sample.rows) & (behind > limit)
     wild = ((ratio > FAR) & (statistic(heights) > limit)) | (ratio > ABSURD)
-    if evidence.scheme == "forward":  # early folds train on few rows, so the latest must agree
-        wild &= risks[-1] > INDEFENSIBLE * risks[-1, best]
-    return Comparison(ratio, typical, behind, evidence.walk.failed | clear | wild)
+    if evidence.scheme == "forward":
+        # One early fold on few rows, or one stray input, says little of the next span: others must agree.
+        far = risks > INDEFENSIBLE * risks[:, [best]]
+        wild = (wild & far[-1]) | ((ratio > HOPELESS) & (far.mean(axis=0) > 0.5))
+    ruled_out = evidence.walk.failed | clear | wild
+    return Comparison(ratio, typical, behind, ruled_out, defensible & ~ruled_out)
 
 
 def _batches(evidence: Evidence) -> tuple[Floats, int]:

@@ -22,10 +22,10 @@ LATEST = 1 / 16  # the share of a span that gives the latest error
 class Constants:
     """`python -m training.constants series` fits these."""
 
-    trust: float = 6.0  # in the forecasters with the lowest past risks
-    spread: float = 0.5  # of the logarithm of a factor on the past errors
+    trust: float = 2.0  # in the forecasters with the lowest past risks
+    spread: float = 0.8  # of the logarithm of a factor on the past errors
     doubt: float = 0.3
-    folds_share: float = 0.2  # of the past spans themselves, beside the continuations
+    folds_share: float = 0.15  # of the past spans themselves, beside the continuations
 
 
 CONSTANTS = Constants()

@@ -18,5 +18,7 @@ REASONS = {
     "richer": "it is more flexible, and {cv} leads by too little to outweigh the risk of missing a real effect",
     "continuations": "it does better than {cv} on simulated continuations of the series",
     "between": "it stays closer than {cv} to the responses that the data allow between the measured levels",
+    "plainer": "it is simpler, and is likely to do about as well as {cv}",
+    "baseline": "no model clearly predicts better than it does",
     "steadier": "it does better than {cv} in the typical fold",
 }

@@ -1,7 +1,7 @@
 """Fit the networks in resources/calibration.npz to seeded random problems.
 
-python -m training.networks            goes on from the stored weights
-python -m training.networks --anew --problems 80000 --epochs 20 --rate 0.004
+python -m training  goes on from the stored weights
+python -m training  --anew --problems 80000 --epochs 20 --rate 0.004
 """
 
 import argparse
@@ -39,7 +39,7 @@ def fit_and_store(lessons, options):
             descent.train(lessons, seed=seed, epochs=options.epochs, rate=options.rate, start=start)
             for seed, start in enumerate(starts)
         ]
-    stage = {"script": "training.networks", "version": VERSION, "numpy": np.__version__, "lessons": len(lessons)}
+    stage = {"script": "training", "version": VERSION, "numpy": np.__version__, "lessons": len(lessons)}
     stage |= {name: getattr(options, name) for name in ("first", "problems", "epochs", "rate")}
     stacks = {name: np.float16([weights[name] for weights in fitted]) for name in fitted[0]}
     np.savez_compressed(options.output, features=names, provenance=json.dumps([*history, stage]), **stacks)
