@@ -3,6 +3,7 @@
 import os
 
 import numpy as np
+import pandas as pd
 
 import srm_gui
 from benchmarks.fastest import Peers
@@ -58,9 +59,10 @@ def prepared(number, seed):
     folds = None if settings.get("cv") == "loo" else rng.permutation(len(case.y)) % 10
     if folds is not None:
         settings = {"cv": [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in range(10)]}
+    x = case.x
     if case.weights is not None:
-        settings = settings | {"weights": case.weights}
-    return case, folds, lambda: srm_gui.analyze(case.x, case.y, family=family, **settings)
+        x, settings = pd.DataFrame(x).add_prefix("x").assign(weight=case.weights), settings | {"weights": "weight"}
+    return case, folds, lambda: srm_gui.analyze(x, case.y, family=family, **settings)
 
 
 def run(seed):

@@ -12,7 +12,13 @@ MOST_COEFFICIENTS = 1_000
 
 
 def longer(
-    family: Family, sample: Sample, sizes: Floats, train_rows: int, *, simpler: bool = False
+    family: Family,
+    sample: Sample,
+    sizes: Floats,
+    train_rows: int,
+    *,
+    simpler: bool = False,
+    rows_per_term: float = 2,
 ) -> Floats | None:
     """`sizes`, from simple to complex, with a few more at the complex end or, if asked, at the simple one.
 
@@ -21,10 +27,12 @@ def longer(
     rising, count = np.sort(sizes), min(max(len(sizes) // 2, 3), 6)
     upward = simpler == family.descending
     if isinstance(family, NestedFamily) and upward:
-        room = min(train_rows - 1, MOST_COEFFICIENTS) / max(1, sample.classes - 1)
+        room = min(train_rows / rows_per_term, MOST_COEFFICIENTS) / max(1, sample.classes - 1)
         more = np.array(
             [size for size in family.beyond(sample, rising, count) if family.terms(sample, size) <= room]
         )
+    elif family.logarithmic and family.whole_sizes and upward:  # each costs as much as all before it
+        more = np.ceil(rising[-1] * 1.6 ** np.arange(1, 3))
     elif family.logarithmic and rising[0] > 0:
         end, inner = (rising[-1], rising[-2:][0]) if upward else (rising[0], rising[:2][-1])
         ratio = max(end / inner, inner / end, 1.5) ** (1 if upward else -1)

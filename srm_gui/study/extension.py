@@ -19,5 +19,7 @@ def extended_sizes(result: Result) -> tuple[float, ...] | None:
     if family.descending and not family.whole_sizes and np.ptp(near) < 1e-3 * fit.empirical_risk[k - 1]:
         return None
     sample = fit.sample(np.arange(0, fit.rows, -(-fit.rows // SEEN_ROWS)))
-    sizes = longer(family, sample, fit.sizes, fit.rows - fit.test_rows, simpler=k < len(fit.sizes))
+    sizes = longer(
+        family, sample, fit.sizes, fit.rows - fit.test_rows, simpler=k < len(fit.sizes), rows_per_term=1
+    )
     return None if sizes is None else tuple(np.sort(sizes).tolist())

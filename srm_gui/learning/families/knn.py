@@ -37,21 +37,26 @@ class Neighbours(ModelPath):
     def _tree(self) -> Any:
         return scipy.spatial.KDTree(self.points, leafsize=24, balanced_tree=False, compact_nodes=False)
 
+    @cached_property
+    def _factors(self) -> Floats:
+        """With [z 1], these give the squared distances less ‖z‖². A few points at no finite distance follow."""
+        factors = np.zeros((self.points.shape[1] + 1, len(self.points) + 16))
+        factors[-1] = 1e300
+        factors[:, : len(self.points)] = np.vstack([-2 * self.points.T, (self.points**2).sum(axis=1)])
+        return factors
+
     def _nearest(self, z: Floats, count: int) -> tuple[Floats, Indices]:
         if z.shape[1] <= 7:
             distances, found = self._tree.query(z, count)
             return distances.reshape(len(z), count), found.reshape(len(z), count)
         # In many dimensions a tree visits nearly every point, and one product is quicker.
-        lengths = (self.points**2).sum(axis=1)
+        group = int(np.clip(np.sqrt(len(self.points) / count), 1, 16))
+        factors = self._factors[:, : -(-len(self.points) // group) * group]
         squares, found = np.empty((len(z), count)), np.empty((len(z), count), np.intp)
-        for cut in blocks(len(z), len(lengths), min(16, 1 + 2_000_000 // len(lengths))):
+        for cut in blocks(len(z), factors.shape[1], min(8, 1 + 2_000_000 // factors.shape[1])):
             check_cancelled()
-            every = np.dot(-2 * z[cut], self.points.T)
-            every += lengths
-            near = np.argpartition(every, count - 1, axis=1)[:, :count]
-            theirs = np.take_along_axis(every, near, 1)
-            order = np.argsort(theirs, axis=1)
-            squares[cut], found[cut] = np.take_along_axis(theirs, order, 1), np.take_along_axis(near, order, 1)
+            every = np.column_stack([z[cut], np.ones(len(z[cut]))]) @ factors
+            squares[cut], found[cut] = _least(every, count, group)
         return squares, found
 
     def outputs(self, x: Floats, positions: slice = ALL) -> Floats:
@@ -87,6 +92,20 @@ class Neighbours(ModelPath):
             for cut in blocks(len(again), 4 * count, 16):
                 means[again[cut]] = self._means(z[again[cut]], sizes, count + count // 2 + 4)
         return np.asarray(means)
+
+
+def _least(values: Floats, count: int, group: int) -> tuple[Floats, Indices]:
+    """The `count` least of each row, rising, and their places. They lie in the groups with the least minima."""
+    rows, stride = len(values), values.shape[1] // group
+    starts = np.arange(rows)[:, None] * values.shape[1]
+    if group < 3:
+        places = np.argpartition(values, count - 1, axis=1)[:, :count] + starts
+    else:
+        best = np.argpartition(values.reshape(rows, group, stride).min(axis=1), count - 1, axis=1)[:, :count]
+        places = ((best + starts)[:, None] + stride * np.arange(group)[:, None]).reshape(rows, -1)
+        places = np.take_along_axis(places, np.argpartition(values.take(places), count - 1, axis=1)[:, :count], 1)
+    places = np.take_along_axis(places, np.argsort(values.take(places), axis=1), 1)
+    return values.take(places), places - starts
 
 
 class NearestNeighbours(Family):

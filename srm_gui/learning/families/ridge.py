@@ -1,15 +1,18 @@
 """Ridge: the mean loss plus λ‖w‖², on terms standardised within each training set."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from srm_gui.arrays import Floats
-from srm_gui.learning.family import FoldFitter
+from srm_gui.learning.family import FoldFitter, ModelPath
 from srm_gui.learning.linear.design import row_weights
-from srm_gui.learning.linear.logistic import FAINT, LogLoss
-from srm_gui.learning.linear.moments import MomentFitter, Moments, Solution
+from srm_gui.learning.linear.logistic import worth_following
+from srm_gui.learning.linear.moments import MomentFitter, Moments, Solution, moments_of
 from srm_gui.learning.linear.penalised import PenalisedFamily
+from srm_gui.learning.linear.penalised_logistic import RidgeLogistic
+from srm_gui.learning.linear.training_sets import BatchFitter
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
 from srm_gui.work import blocks, check_cancelled
@@ -29,7 +32,10 @@ class Ridge(PenalisedFamily):
         return np.array([float(f"{step}e{power}") for power in range(low, high) for step in (1, 2, 5)])
 
     def fold_fitter(self, sample: Sample, sizes: Floats, splits: Splits) -> FoldFitter:
-        return (FoldFitter if sample.classes else RidgeFitter)(self, sample, sizes, splits)
+        if not sample.classes:
+            return RidgeFitter(self, sample, sizes, splits)
+        alike = not self.expansion and sample.x.shape[1] <= sample.rows and worth_following(splits)
+        return (LogisticRidgeFitter if alike else FoldFitter)(self, sample, sizes, splits)
 
     def regress(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
         variances, directions = moments.spectrum(sizes.min())
@@ -38,18 +44,31 @@ class Ridge(PenalisedFamily):
         return Solution.of_slopes(moments, slopes, 1 + variances @ shrink)
 
     def classify(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
-        assert moments.z is not None
-        # The solution lies among the principal components, of which a wide table has few.
-        variances, directions = moments.spectrum()
-        terms = np.vstack([np.ones(sample.rows), np.dot(directions.T, moments.z.T)])
-        loss = LogLoss(sample)
-        fits = [loss.start(len(terms))]
-        for size in sizes:
-            fits.append(loss.minimise(terms, fits[-1], max(2 * size, FAINT / 100)))
-        weights = np.array(fits[1:]).transpose(2, 0, 1)
-        curvature = variances[:, None] * moments.variance / sample.classes
-        dimension = (1 + (curvature / (curvature + 2 * sizes)).sum(axis=0)) * (sample.classes - 1)
-        return Solution(np.vstack([weights[:1], np.tensordot(directions, weights[1:], 1)]), dimension)
+        return Solution(
+            RidgeLogistic(moments, sample, sizes).weights(), _logistic_dimension(moments, sample, sizes)
+        )
+
+
+def _logistic_dimension(moments: Moments, sample: Sample, sizes: Floats) -> Floats:
+    curvature = moments.variances()[:, None] * moments.variance / sample.classes
+    return np.asarray((1 + (curvature / (curvature + 2 * sizes)).sum(axis=0)) * (sample.classes - 1))
+
+
+class LogisticRidgeFitter(BatchFitter):
+    family: Ridge
+
+    def full(self) -> ModelPath:
+        self.basis = self.family.learn(self.sample)
+        self.moments = moments_of(self.basis, self.sample)
+        self.solver = RidgeLogistic(self.moments, self.sample, self.sizes)
+        self.dimension = _logistic_dimension(self.moments, self.sample, self.sizes)
+        return self._path(self.solver.weights())
+
+    def _path(self, weights: Floats) -> ModelPath:
+        return self.family.assemble(self.basis, self.moments, self.sample, Solution(weights, self.dimension))
+
+    def together(self, folds: Sequence[int], shares: Floats) -> list[ModelPath | None]:
+        return [None if weights is None else self._path(weights) for weights in self.solver.of_sets(shares)]
 
 
 class RidgeFitter(MomentFitter):

@@ -14,6 +14,7 @@ from srm_gui.learning.linear import spreadsheet
 from srm_gui.learning.linear.design import row_weights
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
+from srm_gui.learning.thinning import thinned
 from srm_gui.stored import stored
 from srm_gui.work import blocks, check_cancelled
 
@@ -140,8 +141,7 @@ class Tree(Family):
     def fit(self, sample: Sample, sizes: Floats) -> Trees:
         if sample.rows <= (most := _growing_rows(sample)):
             return _grow(sample, sizes)
-        chosen = np.sort(np.random.default_rng(sample.seed).choice(sample.rows, most, replace=False))
-        return _refilled(_grow(sample.take(chosen), sizes), sample)
+        return _refilled(_grow(thinned(sample, most), sizes), sample)
 
 
 def _growing_rows(sample: Sample) -> int:

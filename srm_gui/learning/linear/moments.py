@@ -100,6 +100,10 @@ class Moments:
     def _eigen(self) -> tuple[Floats, Floats]:
         return np.linalg.eigh(np.dot(self.root, self.root.T) if self.wide else self.gram)
 
+    def variances(self) -> Floats:
+        """Of the principal components."""
+        return np.maximum(self._eigen[0] if self.wide else np.linalg.eigvalsh(self.gram), 0)
+
     def spectrum(self, penalty: float = 0.0) -> tuple[Floats, Floats]:
         """The variances of the principal components, falling, and their directions as columns.
 
@@ -153,9 +157,12 @@ class MomentFamily(Family):
         return (FoldFitter if sample.classes else MomentFitter)(self, sample, sizes, splits)
 
     def path(self, basis: Basis, moments: Moments, sample: Sample, sizes: Floats) -> LinearPath:
-        weights, dimension, directions = (self.classify if sample.classes else self.regress)(
-            moments, sample, sizes
-        )
+        solve = self.classify if sample.classes else self.regress
+        return self.assemble(basis, moments, sample, solve(moments, sample, sizes))
+
+    def assemble(self, basis: Basis, moments: Moments, sample: Sample, solution: Solution) -> LinearPath:
+        """From the standardised terms back to the basis."""
+        weights, dimension, directions = solution
         weights[1:] /= moments.scale[:, None, None]
         weights[0] -= np.tensordot(moments.centre, weights[1:], 1)
         projection = None
@@ -166,7 +173,7 @@ class MomentFamily(Family):
         return LinearPath(
             basis,
             weights,
-            counts=np.full(len(sizes), basis.width),
+            counts=np.full(len(dimension), basis.width),
             dimension=np.maximum(dimension - 1, 1) if through_origin else dimension,
             classifies=bool(sample.classes),
             deviations=np.where(np.isinf(moments.scale), 0, moments.scale) if self.penalised else None,

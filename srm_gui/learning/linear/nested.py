@@ -10,7 +10,8 @@ from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import Family, FoldFitter, ModelPath
 from srm_gui.learning.linear.basis import Basis, LinearPath
 from srm_gui.learning.linear.least_squares import NestedLeastSquares
-from srm_gui.learning.linear.logistic import nested_logistic
+from srm_gui.learning.linear.logistic import NestedLogistic, worth_following
+from srm_gui.learning.linear.training_sets import BatchFitter
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
 
@@ -48,12 +49,13 @@ class NestedFamily(Family):
         basis = self.learn(sample, sizes[-1])
         counts = self.counts(basis, sample, sizes)
         if sample.classes:
-            weights = nested_logistic(basis, counts, sample)
-            return LinearPath(basis, weights, counts, counts * (sample.classes - 1.0), classifies=True)
+            return _logistic_path(basis, counts, NestedLogistic(basis, counts, sample).weights())
         return _path(basis, counts, NestedLeastSquares(basis, counts, sample).full(), sample)
 
     def fold_fitter(self, sample: Sample, sizes: Floats, splits: Splits) -> FoldFitter:
-        return (FoldFitter if sample.classes else NestedFitter)(self, sample, sizes, splits)
+        if not sample.classes:
+            return NestedFitter(self, sample, sizes, splits)
+        return (NestedLogisticFitter if worth_following(splits) else FoldFitter)(self, sample, sizes, splits)
 
 
 def next_sizes(sizes: Floats, count: int) -> Floats:
@@ -64,6 +66,10 @@ def next_sizes(sizes: Floats, count: int) -> Floats:
 def _path(basis: Basis, counts: Indices, weights: Floats, sample: Sample) -> LinearPath:
     dimension = counts.astype(float) if sample.intercept else np.maximum(counts - 1.0, 1)
     return LinearPath(basis, weights[:, :, None], counts, dimension, through_origin=not sample.intercept)
+
+
+def _logistic_path(basis: Basis, counts: Indices, weights: Floats) -> LinearPath:
+    return LinearPath(basis, weights, counts, counts * float(weights.shape[2]), classifies=True)
 
 
 def extremes(sample: Sample) -> list[Indices]:
@@ -113,3 +119,20 @@ class NestedFitter(FoldFitter):
         if not self.anchored.possible:
             return None
         return np.where(self.anchored.alone[rows, None], np.nan, self.solver.left_out(rows))
+
+
+class NestedLogisticFitter(BatchFitter):
+    family: NestedFamily
+
+    def full(self) -> ModelPath:
+        self.basis = self.family.learn(self.sample, self.sizes[-1])
+        self.counts = self.family.counts(self.basis, self.sample, self.sizes)
+        self.anchored = Anchored(self.family.anchors(self.sample), self.splits)
+        self.solver = NestedLogistic(self.basis, self.counts, self.sample)
+        return _logistic_path(self.basis, self.counts, self.solver.weights())
+
+    def together(self, folds: Sequence[int], shares: Floats) -> list[ModelPath | None]:
+        pairs = zip(folds, shares, strict=True)
+        alike = [self.anchored.holds(fold) and self.solver.determined(own) for fold, own in pairs]
+        found = iter(self.solver.of_sets(shares[alike]) if any(alike) else [])
+        return [_logistic_path(self.basis, self.counts, next(found)) if own else None for own in alike]

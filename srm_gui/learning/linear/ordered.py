@@ -8,7 +8,7 @@ import numpy as np
 from srm_gui.arrays import Floats
 from srm_gui.learning.family import evenly
 from srm_gui.learning.linear.basis import Columns
-from srm_gui.learning.linear.logistic import nested_logistic
+from srm_gui.learning.linear.logistic import NestedLogistic
 from srm_gui.learning.linear.moments import MomentFamily, Moments, Solution
 from srm_gui.learning.sample import Sample
 
@@ -44,8 +44,7 @@ class OrderedFamily(MomentFamily):
         projected = Sample.of(np.dot(moments.z, directions), sample.y, sample.classes)
         count = directions.shape[1]
         counts = np.minimum(sizes.astype(int), count) + 1
-        weights = nested_logistic(
-            Columns(np.zeros(count), np.ones(count)), counts, replace(projected, weights=sample.weights)
-        )
+        scores = Columns(np.zeros(count), np.ones(count))
+        weights = NestedLogistic(scores, counts, replace(projected, weights=sample.weights)).weights()
         weights = np.vstack([weights[:1], np.tensordot(directions, weights[1:], 1)])
         return Solution(weights, counts * (sample.classes - 1.0), directions if self.has_scores else None)

@@ -13,7 +13,10 @@ from srm_gui.learning.sample import Sample
 def term_budget(sample: Sample, train_rows: int) -> float:
     """The terms that leave about three training rows for each coefficient."""
     budget = min(300, max(train_rows / 3, min(train_rows / 2, 8), min(train_rows - 1, 3)))
-    return budget / max(1, sample.classes - 1)
+    if not sample.classes:
+        return budget
+    # A class says less than a number, and with many terms the classes come apart completely.
+    return min(budget, max(36, train_rows / 20), 150) / (sample.classes - 1)
 
 
 class SmoothFamily(NestedFamily):

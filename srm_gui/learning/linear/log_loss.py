@@ -1,0 +1,144 @@
+"""The log loss of a linear model with its derivatives, for one training set or for many at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy
+
+from srm_gui.arrays import Floats, Indices
+from srm_gui.learning.linear.design import row_weights
+from srm_gui.learning.sample import Sample
+from srm_gui.work import blocks, check_cancelled
+
+Steering = Callable[[Floats], Floats]
+"""From gradients to steps: the inverse of a Hessian, or of something like it."""
+
+
+def dense(matrix: Any) -> Floats:
+    return matrix if isinstance(matrix, np.ndarray) else np.asarray(matrix.toarray())
+
+
+def weighted_gram(terms: Any, weights: Floats) -> Floats:
+    """terms·diag(weights)·termsᵀ, in the precision of `terms`."""
+    if not isinstance(terms, np.ndarray):
+        scaled = terms.copy()
+        scaled.data *= weights[terms.indices]
+        return dense(scaled @ terms.T)
+    roots, total = np.sqrt(weights).astype(terms.dtype, copy=False), np.zeros(2 * (len(terms),))
+    for cut in blocks(len(weights), len(terms), len(terms)):
+        check_cancelled()
+        part = terms[:, cut] * roots[cut]
+        total += part.dot(part.T)
+    return total
+
+
+@dataclass(frozen=True, eq=False)
+class LogLoss:
+    """The mean of −ln p(observed class). Weights are (classes − 1) × terms: log-odds against the first class.
+
+    With `shares` of sets × rows, weights and all results have a leading axis of sets.
+    """
+
+    terms: Any  # terms × rows, dense or sparse; the first is the constant
+    observed: Floats  # (classes − 1) × rows
+    shares: Floats  # of the rows in the total weight
+    means: Floats  # of observed·term, shaped as the weights
+    rough: Any  # `terms` in single precision: a Hessian only steers, so that costs the solution no digit
+
+    @classmethod
+    def of(cls, terms: Any, sample: Sample) -> "LogLoss":
+        observed = (sample.y == np.arange(1, sample.classes)[:, None]).astype(float)
+        shares = row_weights(sample) / sample.rows
+        rough = terms.astype(np.float32) if isinstance(terms, np.ndarray) and len(terms) > 16 else terms
+        return cls(terms, observed, shares, _times((observed * shares), terms.T), rough)
+
+    def on_sets(self, shares: Floats) -> "LogLoss":
+        return replace(self, shares=shares, means=_times(self.observed * shares[:, None], self.terms.T))
+
+    def of_sets(self, sets: Indices | int) -> "LogLoss":
+        return replace(self, shares=self.shares[sets], means=self.means[sets])
+
+    def leading(self, count: int) -> "LogLoss":
+        if count == self.terms.shape[0]:
+            return self
+        return LogLoss(self.terms[:count], self.observed, self.shares, self.means[..., :count], self.rough[:count])
+
+    @cached_property
+    def coupling(self) -> Floats:
+        """A penalty sees the classes' weights about their mean, so that no class is special."""
+        others = len(self.observed)
+        return np.eye(others) - (1 / (others + 1) if others > 1 else 0)
+
+    def start(self) -> Floats:
+        """The weights of the intercept alone."""
+        shares, weights = self.means[..., 0], np.zeros(self.means.shape)
+        first = 1 - shares.sum(axis=-1, keepdims=True)
+        weights[..., 0] = np.log(np.maximum(shares, 1e-8) / np.maximum(first, 1e-8))
+        return weights
+
+    def logits(self, weights: Floats) -> Floats:
+        return _times(weights, self.terms)
+
+    def __call__(self, weights: Floats, logits: Floats) -> tuple[Floats, Floats]:
+        """The loss, and the probabilities of all classes but the first, which take the place of `logits`."""
+        value, first = -(weights * self.means).sum(axis=(-2, -1)), 1.0
+        if logits.max() > 600:  # only to keep exp finite
+            top = np.maximum(logits.max(axis=-2), 0)
+            logits -= top[..., None, :]
+            value, first = value + np.vecdot(top, self.shares), np.exp(-top)
+        odds = np.exp(np.maximum(logits, -60, out=logits), out=logits)  # subnormal numbers would be slow
+        total = first + (odds[..., 0, :] if len(self.observed) == 1 else odds.sum(axis=-2))
+        odds /= total[..., None, :]
+        return value + np.vecdot(np.log(total, out=total), self.shares), odds
+
+    def gradient(self, chances: Floats) -> Floats:
+        return np.asarray(_times(chances * self.shares[..., None, :], self.terms.T) - self.means)
+
+    def inverse_hessian(self, chances: Floats, penalty: Floats) -> Steering:
+        """For one set, with a `penalty` of terms × terms."""
+        try:
+            upper = np.linalg.cholesky(self._hessian(self.rough, chances, penalty)).T
+        except np.linalg.LinAlgError:
+            upper = np.linalg.cholesky(self._hessian(self.terms, chances, penalty)).T
+        return lambda gradient: _solve(upper, gradient.reshape(-1, len(upper))).reshape(gradient.shape)
+
+    def _hessian(self, terms: Any, chances: Floats, penalty: Floats) -> Floats:
+        if len(chances) == 1:
+            return np.asarray(weighted_gram(terms, self.shares * chances[0] * (1 - chances[0])) + penalty)
+        # The two parts all but cancel where a class is certain, so these need double precision.
+        width, size = len(penalty), len(penalty) * len(chances)
+        hessian = (self.coupling[:, None, :, None] * penalty[:, None]).reshape(size, size)
+        for cut in blocks(len(self.shares), size):
+            check_cancelled()
+            part = dense(self.terms[:, cut]) * np.sqrt(self.shares[cut])
+            weighted = (chances[:, None, cut] * part).reshape(size, -1)
+            hessian -= weighted.dot(weighted.T)
+            own = weighted.dot(part.T)
+            for start in range(0, size, width):
+                hessian[start : start + width, start : start + width] += own[start : start + width]
+        return hessian
+
+    def inverse_blocks(self, chances: Floats, penalty: Floats) -> Steering:
+        """Like `inverse_hessian`, as if each class stood alone: far cheaper for many classes."""
+        every = np.vstack([np.maximum(1 - chances.sum(axis=0), 0), chances])
+        grams = (weighted_gram(self.terms, self.shares * own * (1 - own)) for own in every)
+        inverses = np.array([np.linalg.inv(gram + penalty) for gram in grams])
+
+        def steer(gradient: Floats) -> Floats:
+            steps = np.matmul(gradient.transpose(1, 0, 2), inverses[1:]) + gradient.sum(axis=1) @ inverses[0]
+            return np.asarray(steps.transpose(1, 0, 2))
+
+        return steer
+
+
+def _times(values: Floats, matrix: Any) -> Floats:
+    """Along the last axis, as one product."""
+    flat = values.reshape(-1, values.shape[-1])
+    return np.ascontiguousarray(flat @ matrix).reshape(*values.shape[:-1], -1)
+
+
+def _solve(upper: Floats, rows: Floats) -> Floats:
+    return np.asarray(scipy.linalg.lapack.dpotrs(upper, rows.T)[0].T)
