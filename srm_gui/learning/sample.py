@@ -60,14 +60,6 @@ def decide(outputs: Floats, threshold: float = 0.5) -> Floats:
     return np.asarray(np.round(outputs, 9).argmax(axis=-1))
 
 
-def losses(outputs: Floats, y: Floats) -> Floats:
-    """Rows × positions of squared loss (2) or 0/1 loss (3)."""
-    if outputs.shape[-1] > 1:
-        return np.asarray(decide(outputs) != y[:, None], dtype=float)
-    errors = outputs[..., 0] - y[:, None]
-    return np.asarray(np.square(errors, out=errors))
-
-
 def standardisation(x: Floats) -> tuple[Floats, Floats]:
     """Each column's mean and deviation. A constant column's is infinite, which silences it."""
     centre = x.mean(axis=0)

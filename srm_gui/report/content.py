@@ -11,7 +11,6 @@ import numpy as np
 from srm_gui.arrays import Floats, Indices
 from srm_gui.files.spreadsheets import Cell
 from srm_gui.report import numbers
-from srm_gui.report.numbers import percent as percent
 from srm_gui.study.project import Caption
 from srm_gui.study.setup.options import Checked, Whole, option
 

@@ -9,18 +9,14 @@ import numpy as np
 
 from srm_gui.errors import InputError
 from srm_gui.report import data_sheets, laboratory, methods, model_sheets, predictions, sheets, trials
-from srm_gui.report.answer import answer as answer
-from srm_gui.report.answer import theorems as theorems
-from srm_gui.report.catalogue import figures as figures
-from srm_gui.report.catalogue import overlay as overlay
-from srm_gui.report.catalogue import plan_of as plan_of
+from srm_gui.report.answer import answer, theorems
+from srm_gui.report.catalogue import figures
 from srm_gui.report.command import commands
 from srm_gui.report.content import Block, Figure, Sheet, Text
 from srm_gui.report.phrases import inputs_of, is_constant, subject
 from srm_gui.report.plots import bench
 from srm_gui.study.project import Project
 from srm_gui.study.result import Result
-from srm_gui.wording import capitalised
 
 Part = Text | Sheet | Figure | Callable[[], Figure | None] | None  # a figure is drawn only if it is wanted
 LONGEST = {
@@ -58,6 +54,14 @@ def report(project: Project, *, whole: bool = False) -> list[Block]:
     return blocks
 
 
+def own_title(result: Result) -> str:
+    target, job = result.fit.settings.target, laboratory.title(result)
+    if job in ("Calibration", "Assay"):
+        return f"Calibration of {target} against {inputs_of(result.fit)}"
+    titles = {"Surface": f"Response surface of {target}", "Kinetics": f"Kinetics of {target}"}
+    return titles.get(job, f"Predicting {subject(result)}")
+
+
 def shortened(sheet: Sheet) -> Sheet:
     most = 6 if sheet.fields[0] is sheets.DELTA else LONGEST.get(sheet.title, 120)
     if len(sheet.rows) <= most + 2:
@@ -92,7 +96,7 @@ class _Writer:
 
     def first_page(self) -> Iterator[Part]:
         options, today = self.project.report, datetime.date.today()
-        yield Text(options.title or capitalised(f"predicting {subject(self.result)}"), "title")
+        yield Text(options.title or own_title(self.result), "title")
         source = f"{self.fit.table.name}, {self.fit.rows:,} rows"
         yield Text(" · ".join(filter(None, [f"{today.day} {today:%B %Y}", options.analyst, source])), "note")
         yield from (Text(line) for line in options.notes.splitlines() if line.strip())
@@ -104,7 +108,9 @@ class _Writer:
     def model(self) -> Iterator[Part]:
         job = laboratory.parts(self.result, self.k, self.project.new_rows, self.project.inverse)
         yield from (part for part in job if self.opening == "model" or not callable(part))
-        if self.whole or not job:  # a job's own sheets hold the formula, with its standard errors
+        # A job's own sheets may hold the formula, with its standard errors.
+        told = any(isinstance(part, Sheet) and part.title in ("Coefficients", "Parameters") for part in job)
+        if self.whole or not (told or self.fit.wavelengths is not None):
             yield model_sheets.coefficients(self.result, self.k)
         if len(self.fit.models.encoding.inputs) > 1 and self.fit.wavelengths is None:
             yield None if is_constant(self.result, self.k) else self.drawn["effects"]
@@ -135,7 +141,7 @@ class _Writer:
     def certainty(self) -> Iterator[Part]:
         result = self.result
         if len(result.rivals) > 1 and result.contest:
-            yield sheets.families(result)
+            yield from (self.drawn["families"], sheets.families(result))
             yield from (Text(sentence, "note") for sentence in result.contest.skipped)
         yield from (sheets.positions(result), *theorems(result))
         yield from (sheets.neighbourhoods(result) if result.conclusions.one else None, sheets.rules(result))

@@ -27,8 +27,8 @@ def size_evidence(result: Result) -> str:
         text += f"; with {size_name(result, rival)} it is {number(risks[rival - 1])}{_behind(result, rival)}."
     else:
         text = (
-            f"C_k is least with {size_name(result, least)} ({number(risks[least - 1])}), but {size_name(result, k)} "
-            f"({number(risks[k - 1])}{_behind(result, k)}) is recommended"
+            f"C_k is least with {size_name(result, least)} ({number(risks[least - 1])}), "
+            f"but {size_name(result, k)} ({number(risks[k - 1])}{_behind(result, k)}) is recommended"
         )
         reason = REASONS.get(calibration.reason, "its likely cost is lower")
         text += f", because {reason.format(cv='the former')}."
@@ -41,7 +41,8 @@ def size_evidence(result: Result) -> str:
         else:
             drawback = f"its C_k of {number(risks[likeliest - 1])} is too high to rely on it"
         chance = percent(calibration.p_best[likeliest - 1])
-        text += f" {capitalised(size_name(result, likeliest))} is likelier to be the very best ({chance}), but {drawback}."
+        name = capitalised(size_name(result, likeliest))
+        text += f" {name} is likelier to be the very best ({chance}), but {drawback}."
     return text
 
 

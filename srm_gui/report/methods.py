@@ -3,7 +3,6 @@
 from typing import Any
 
 from srm_gui.learning.calibration import METHODS
-from srm_gui.report.command import SIMULATION_FLAGS as SIMULATION_FLAGS
 from srm_gui.report.content import Field, Sheet
 from srm_gui.report.numbers import percent
 from srm_gui.report.phrases import inputs_of, model_name, run_name, scheme_name

@@ -50,9 +50,9 @@ def at_threshold(result: Result, k: int, threshold: float | None = None) -> Shee
     tested, (first, second) = scored.held_out(result.fit, k - 1), result.fit.models.target.levels
     (right, false), (missed, hit) = classes.confusion(tested, threshold).tolist()
     measures = [
-        ("Sensitivity", hit, hit + missed, f"rows that are {second} are found"),
-        ("Specificity", right, right + false, f"rows that are {first} are cleared"),
-        ("Precision", hit, hit + false, f"rows predicted {second} are so"),
+        ("Sensitivity", hit, hit + missed, f"“{second}” rows are found"),
+        ("Specificity", right, right + false, f"“{first}” rows are cleared"),
+        ("Precision", hit, hit + false, f"rows predicted as “{second}” are right"),
         ("Accuracy", hit + right, len(tested.rows), "rows are predicted rightly"),
     ]
     rows = [

@@ -9,11 +9,9 @@ from srm_gui.files.spreadsheets import Cell
 from srm_gui.learning.walk import FAILED
 from srm_gui.report import theorems
 from srm_gui.report.content import Field, Sheet, SheetColumns
-from srm_gui.report.data_sheets import columns as columns
-from srm_gui.report.model_sheets import coefficients as coefficients
 from srm_gui.report.numbers import number, percent
 from srm_gui.report.phrases import run_name, runs_of, subject
-from srm_gui.report.predictions import predictions as predictions
+from srm_gui.report.plots.families import ranked
 from srm_gui.report.units import error_scale
 from srm_gui.study.comparison import contests
 from srm_gui.study.result import Result
@@ -140,7 +138,7 @@ def families(result: Result) -> Sheet:
     """The recommended model of each family that was tried."""
     contest, scale = result.contest, error_scale(result.fit)
     assert contest is not None
-    rivals = sorted(result.rivals, key=lambda rival: -rival.p_best_family)
+    rivals = ranked(result)
     risks = [float(rival.fit.cv_risk[rival.recommended - 1]) for rival in rivals]
     error = Field(scale.label, "The same in the target's units.", "excess" if scale.in_percent else ".3g")
     columns: SheetColumns = [

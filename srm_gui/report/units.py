@@ -9,7 +9,7 @@ from srm_gui.learning.loss import Loss
 from srm_gui.report import numbers
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.data.encoding import DAY
-from srm_gui.study.data.table import CLOCK
+from srm_gui.study.data.table import CLOCKS
 
 
 @dataclass(frozen=True)
@@ -44,4 +44,4 @@ def error_scale(fit: Fit, *, weighted: bool = True) -> ErrorScale:
     label = "Typical error" if loss.name == "squared" else loss.label
     if target.kind == "date":
         return ErrorScale(label, loss, DAY, "days")
-    return ErrorScale(label, loss, unit="" if target.unit == CLOCK else target.unit)
+    return ErrorScale(label, loss, unit="" if target.unit in CLOCKS else target.unit)

@@ -100,12 +100,12 @@ def _certainty(result: Result) -> list[Fact]:
     assert calibration is not None
     if len(fit.sizes) > 1:
         if result.likely_set == [k]:
-            detail = f"of the {len(fit.sizes)} sizes tried"
+            detail = f"chance, among {len(fit.sizes)} sizes"
         else:
-            detail = f"90%: {sizes_of(result, result.likely_set, hull=True)}"
+            detail = f"chance; 90% for {sizes_of(result, result.likely_set, hull=True)}"
         facts.append(Fact("Best size", percent(calibration.p_best[k - 1]), detail))
     if result.contest and len(result.contest.fits) > 1:
-        detail = f"of the {len(result.contest.fits)} families tried" + (" so far" if result.provisional else "")
+        detail = f"chance, among {len(result.contest.fits)} families" + (" so far" if result.provisional else "")
         if len(twins := evidence.same_model(result)) > 1:
             detail += f", {len(twins)} of which give this model"
         facts.append(Fact("Best family", percent(sum(twin.p_best_family for twin in twins)), detail))

@@ -18,7 +18,7 @@ from srm_gui.report.content import Axis, Size
 from srm_gui.report.drawing.axes import TickedAxis
 from srm_gui.report.drawing.theme import LIGHT
 from srm_gui.report.formats import paged
-from srm_gui.report.plots import errors, points, risks
+from srm_gui.report.plots import errors, points, risks, structure
 from srm_gui.report.verdict import verdict
 from srm_gui.study.project import Caption, Project
 from tests.samples import EVERY_FAMILY, ONE_INPUT, mixed
@@ -123,7 +123,7 @@ def test_every_figure_of_every_family_draws(family, inputs, target):
 def test_the_numbers_behind_densities_many_paths_and_a_confusion_matrix():
     x = np.random.default_rng(0).standard_normal((60, 12))
     ridge = srm_gui.analyze(x, x.sum(axis=1), family="ridge", sizes=[1, 0.1, 0.01])
-    others = [row[2] for row in risks.coefficient_path(ridge).cells() if row[1] == "Others"]
+    others = [row[2] for row in structure.coefficient_path(ridge).cells() if row[1] == "Others"]
     assert others == [1, 0.1, 0.01] * 4
     densities = [row for row in risks.risks(ridge, risks.RiskView(densities=True)).cells() if "Density" in row[1]]
     peak = max((row for row in densities if row[2] == 0.1), key=lambda row: row[4])

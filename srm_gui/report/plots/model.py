@@ -10,11 +10,8 @@ from srm_gui.learning.sample import decide
 from srm_gui.report.content import SYMBOLS, Axis, Figure, Panel, Series, style_of
 from srm_gui.report.laboratory.curve_plots import curve_panel
 from srm_gui.report.phrases import model_name
-from srm_gui.report.plots.effects import effects as effects
 from srm_gui.report.plots.errors import agreement
-from srm_gui.report.plots.errors import residuals as residuals
 from srm_gui.report.plots.points import axis_of, scatter, wants_log
-from srm_gui.report.plots.points import histogram as histogram
 from srm_gui.study.data.encoding import Variable
 from srm_gui.study.data.systems import SYSTEMS, Simulation
 from srm_gui.study.diagnostics import scored
@@ -112,7 +109,8 @@ def _maps(result: Result, k: int) -> list[Panel]:
     side = 2 * GRID if target.levels else GRID
     centres = [low + (np.arange(side) + 0.5) * (high - low) / side for low, high in box]
     points = [axis.ravel() for axis in np.meshgrid(*centres, indexing="ij")]
-    maps = {"Model": decide(_outputs(result, k, points), result.settings.threshold)}
+    outputs = _outputs(result, k, points)
+    maps = {"Model": decide(outputs, result.settings.threshold)}
     if isinstance(source, Simulation):
         truth = source.truth(np.column_stack(points))
         maps = {"System": (truth > 0).astype(int) if SYSTEMS[source.system].classes else truth} | maps
@@ -129,4 +127,8 @@ def _maps(result: Result, k: int) -> list[Panel]:
         name: Series("image", *box, grid=own.reshape(side, side), levels=levels) for name, own in maps.items()
     }
     panels = [Panel(across, up, [image, *marks], name) for name, image in images.items()]
+    if len(target.levels) == 2:  # a rare class may be the likelier nowhere
+        lines = Series("contours", *box, grid=outputs[:, 1].reshape(side, side), ink="muted")
+        title = f"Model, with lines of P({target.levels[1]})"
+        return [*panels[:-1], replace(panels[-1], series=[images["Model"], lines, *marks], title=title)]
     return [*panels[:-1], replace(panels[-1], title=f"Model of {target.name}", scale=levels)]

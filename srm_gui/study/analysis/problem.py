@@ -15,12 +15,10 @@ from srm_gui.learning.linear.smooth import SmoothFamily
 from srm_gui.learning.loss import LOSSES
 from srm_gui.learning.sample import Sample
 from srm_gui.study.analysis.choices import Choices
-from srm_gui.study.analysis.choices import choose_columns as choose_columns
 from srm_gui.study.analysis.rows import row_weights, usable_rows
 from srm_gui.study.data.encoding import Encoding, Variable
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.setup.settings import Settings
-from srm_gui.wording import listing as listing
 
 
 @dataclass(frozen=True, eq=False)

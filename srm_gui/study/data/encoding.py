@@ -59,6 +59,12 @@ class Variable:
                 raise InputError(
                     f"“{self.name}” is in {column.unit} here, but the model was fitted in {self.unit}. Convert it."
                 )
+            if (
+                self.unit == "%"
+                and not column.unit
+                and np.abs(column.present).max(initial=0) > max(1, 2 * self.high)
+            ):
+                raise InputError(f"The model was fitted on percentages of “{self.name}”. Give 20% as 0.2.")
             return column.values
         same = synonyms(self.levels)
         known = {_gist(level, same): at for at, level in enumerate(self.levels)}
