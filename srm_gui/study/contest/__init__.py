@@ -10,7 +10,7 @@ from srm_gui.stored import stored
 from srm_gui.study.analysis.fit import DataSource, Fit, fit_problem, prepare
 from srm_gui.study.contest.baseline import beats_baseline
 from srm_gui.study.contest.chances import weigh
-from srm_gui.study.contest.choice import choose
+from srm_gui.study.contest.choice import choose, fall_back
 from srm_gui.study.contest.entrants import entrants
 from srm_gui.study.contest.paired import Paired
 from srm_gui.study.data.systems import Simulation
@@ -41,6 +41,9 @@ class Contest:
     def among(cls, fits: Sequence[Fit], skipped: Sequence[str] = (), pending: Sequence[str] = ()) -> "Contest":
         paired = Paired.of(fits)
         p_best, excess = weigh(paired)
+        if with_mean := fall_back(paired, excess):
+            fits, paired = with_mean, Paired.of(with_mean)
+            p_best, excess = weigh(paired)
         recommended, reason = choose(paired, excess)
         return cls(tuple(fits), p_best, excess, recommended, tuple(skipped), tuple(pending), reason)
 

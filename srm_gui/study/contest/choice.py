@@ -1,14 +1,18 @@
 """Which family is recommended: the one that likely costs least, unless a plainer one does about as well."""
 
+from dataclasses import replace
+
 import numpy as np
 import scipy
 
 from srm_gui.arrays import Floats, Mask
+from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.contest.baseline import beats_baseline
 from srm_gui.study.contest.paired import Paired
 
 PRICE_OF_A_FORMULA = 0.02  # of the risk, which is 1% of the error
 PRICE_OF_CUSTOM = 0.1
+ALIKE = 1e-4  # the mean squared difference of two models, as a share of their squared error
 FEW = 30  # independent rows, groups or spans
 
 # The laboratory's usual models, the most usual first, each with the most parameters at which it is so.
@@ -24,21 +28,50 @@ CUSTOM = {
 def choose(paired: Paired, excess: Floats) -> tuple[int, str]:
     """An index into the fits, and a clause on why, if it is not that of the least C_k."""
     cost = np.log1p(excess) - np.log1p(excess.min())
-    readable = [at for at, fit in enumerate(paired.fits) if fit.family.readable and cost[at] <= PRICE_OF_A_FORMULA]
     best = int(cost.argmin())
-    if paired.count < FEW and not beats_baseline(paired.fits[best], paired.indices[best], len(cost)):
-        chosen, reason = (
-            int(paired.dimension.argmin()),
-            "nothing clearly beats the baseline, and it is the simplest",
-        )
+    readable = [at for at, fit in enumerate(paired.fits) if fit.family.readable and cost[at] <= PRICE_OF_A_FORMULA]
+    simplest = int(paired.dimension.argmin())
+    if (cost[simplest] <= PRICE_OF_A_FORMULA or paired.count < FEW) and not _finds_something(paired, best):
+        chosen, reason = simplest, "nothing clearly beats the baseline, and it is the simplest"
     elif (usual := _customary(paired, cost)) is not None:
         chosen, reason = usual, "it is the usual model for such data, and is not clearly worse"
-    elif readable and not paired.fits[best].family.readable:
+    elif readable and best not in readable:
         chosen, reason = min(readable, key=lambda at: cost[at]), "it has a formula, and does about as well"
     else:
         chosen, reason = best, "the difference may well be luck, and it is the safer choice"
+    if (first := _first_alike(paired, chosen)) != chosen and chosen == paired.gaps.argmin():
+        reason = "the two predict all but the same, and it is the plainer"
     risks = paired.fold_risks.mean(axis=0)
-    return chosen, "" if risks[chosen] <= risks.min() * (1 + 1e-9) else reason
+    return first, "" if risks[first] <= risks.min() * (1 + 1e-9) else reason
+
+
+def fall_back(paired: Paired, excess: Floats) -> list[Fit] | None:
+    """The fits with the mean alone among their recommendations, if a few spans or groups show nothing better."""
+    if paired.count >= FEW or _finds_something(paired, int(excess.argmin())):
+        return None
+    fits = list(paired.fits)
+    for at, fit in enumerate(fits):
+        assert fit.calibration is not None and fit.baseline_risks is not None
+        if np.allclose(fit.fold_risks[:, 0], fit.baseline_risks, atol=0) and 0 not in fit.calibration.ruled_out:
+            if fit.calibration.recommended:
+                moved = replace(fit.calibration, recommended=0, reason="baseline", as_good=(0,))
+                fits[at] = replace(fit, calibration=moved)
+            return fits
+    return None
+
+
+def _finds_something(paired: Paired, at: int) -> bool:
+    return beats_baseline(paired.fits[at], paired.indices[at], len(paired.fits))
+
+
+def _first_alike(paired: Paired, chosen: int) -> int:
+    """The earliest entrant, which is the plainest, with the same model: a spline of one piece is a line."""
+    with np.errstate(over="ignore"):
+        apart = np.square(paired.outputs - paired.outputs[:, [chosen]]).sum(axis=(0, 2))
+        noise = (np.square(paired.outputs[:, chosen] - paired.targets) + paired.fits[0].rounding).sum()
+    readable = np.array([fit.family.readable for fit in paired.fits])
+    alike = np.flatnonzero((apart <= ALIKE * noise) & readable & (paired.gaps <= paired.gaps[chosen] + 0.01))
+    return int(alike.min(initial=chosen))
 
 
 def _customary(paired: Paired, cost: Floats) -> int | None:

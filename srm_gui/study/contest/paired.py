@@ -37,6 +37,12 @@ class Paired:
         return np.column_stack(columns) + resolution(self.fits[0])
 
     @cached_property
+    def targets(self) -> Floats:
+        """Rows × outputs: what the outputs aim at."""
+        observed, classes = self.fits[0].held_out_targets[self.slots], self.outputs.shape[2]
+        return np.eye(classes)[observed] if classes > 1 else observed[:, None]
+
+    @cached_property
     def dimension(self) -> Floats:
         return np.array([fit.models.path.dimension[at] for fit, at in zip(self.fits, self.indices, strict=True)])
 
