@@ -111,7 +111,7 @@ class Sampling:
         series = find_series(target, inputs, others, classes=self.classes)
         if series is None or (replicates and not series.time and not _adjacent(replicates.sets)):
             return None
-        where = f"along “{series.time}”" if series.time else "in the table's order"
+        where = "in time" if series.time else "in the table's order"
         if replicates and not series.time:  # blocks can keep each set whole
             reason = f"replicates depend on their neighbours {where}"
             return replace(replicates, cv="blocked", reason=reason)
