@@ -40,6 +40,15 @@ QPushButton[link="true"] {{ color: {accent}; border: none; padding: 1px 2px }}
 QPushButton[link="true"]:hover, QPushButton[link="true"]:focus {{ text-decoration: underline }}
 QPushButton[link="true"]:disabled {{ color: {muted} }}
 QPushButton[link="true"]::menu-indicator {{ image: none; width: 0 }}
+QScrollBar {{ background: transparent; margin: 0 }}
+QScrollBar:vertical {{ width: 11px }}
+QScrollBar:horizontal {{ height: 11px }}
+QScrollBar::handle {{ background: rgba(128, 138, 150, 110); border-radius: 3px; margin: 2px }}
+QScrollBar::handle:vertical {{ min-height: 24px }}
+QScrollBar::handle:horizontal {{ min-width: 24px }}
+QScrollBar::handle:hover {{ background: {muted} }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0 }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none }}
 Fold {{ border: none; color: {text}; font-weight: bold; padding: 0 }}
 Fold:hover, Fold:focus {{ color: {accent} }}
 Card {{ background: {paper}; border: 1px solid {line}; border-radius: 6px }}

@@ -16,6 +16,8 @@ from srm_gui.report.drawing.theme import Theme
 from srm_gui.report.drawing.ticks import date_ticks, round_values, tick_texts
 from srm_gui.report.markup import markup
 
+FEW = 7  # names down the side, which then have room for two lines each
+
 
 def placed(values: Floats, axis: Axis) -> Floats:
     """Values as the view has them. Logarithms are taken here, as several of pyqtgraph's items ignore its own."""
@@ -57,7 +59,8 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
         if not self.labelled:
             return 6
         pixels = 1e4 if self.axis.ticks else 250  # any of the names may come to be shown
-        widest = max(map(self.metrics.horizontalAdvance, self._ticks(low, high, pixels).values()), default=0)
+        lines = "\n".join(self._ticks(low, high, pixels).values()).splitlines()
+        widest = max(map(self.metrics.horizontalAdvance, lines), default=0)
         return widest + 14 + (self.metrics.height() + 8 if self.axis.label else 0)
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
@@ -98,9 +101,17 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
         each = pixels / (high - low)
         room = self.widest_name if self.upright else max(each - 6, 72)
         shown = range(max(1, math.ceil(low)), min(len(names), math.floor(high)) + 1)
-        labels = [self.metrics.elidedText(names[at - 1], Qt.TextElideMode.ElideMiddle, room) for at in shown]
+        labels = [self._fitted(names[at - 1], room, wrap=self.upright and len(names) <= FEW) for at in shown]
         step = max(1, math.ceil((self._extent(labels) + (0 if self.upright else 10)) / each))
         return dict(list(zip(map(float, shown), labels, strict=True))[::step])
+
+    def _fitted(self, name: str, room: float, *, wrap: bool) -> str:
+        """A long name on two lines, if it may be; and shortened where it is still too long."""
+        lines = [name]
+        if wrap and " " in name and self.metrics.horizontalAdvance(name) > room:
+            at = min((at for at, sign in enumerate(name) if sign == " "), key=lambda at: abs(at - len(name) / 2))
+            lines = [name[:at], name[at + 1 :]]
+        return "\n".join(self.metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, room) for line in lines)
 
     def _linear(self, low: float, high: float, count: float) -> dict[float, str]:
         if self.axis.form == "date" and max(-low, high) < 2e11:

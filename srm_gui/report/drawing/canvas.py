@@ -14,6 +14,7 @@ from srm_gui.report.drawing.legend import Heading
 from srm_gui.report.drawing.theme import LIGHT, Theme
 
 MARGIN, GAP = 10, 14
+NARROWEST = 1.4  # height over width, of panels side by side
 TALLEST_BAR = 46  # pixels for each name down the side
 
 
@@ -77,6 +78,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             height, x = spare_height * row[0].panel.weight / sum(r[0].panel.weight for r in rows), float(MARGIN)
             if len(rows) == 1 and row[0].panel.sideways and (names := row[0].panel.x.ticks):
                 height = min(height, max(TALLEST_BAR * len(names), 130))
+            elif len(row) > 1:
+                height = min(height, NARROWEST * max(widths))
             top = y + max(frame.heading.maximumHeight() for frame in row)
             for frame, left, own_width in zip(row, lefts, widths, strict=False):
                 frame.place(x + left, top, own_width, height, left)

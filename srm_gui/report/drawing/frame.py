@@ -133,7 +133,7 @@ class Frame(pg.GraphicsWidget):  # type: ignore[misc]
         return replace(panel, x=cut(panel.x, x_ends), y=cut(panel.y, y_ends))
 
     def left_width(self, figure_width: float) -> float:
-        self.left.widest_name = max(110, 0.36 * figure_width) if self.panel.sideways else 110
+        self.left.widest_name = max(110, 0.3 * figure_width) if self.panel.sideways else 110
         return self.left.needed_width(*self._turned(self.x_ends, self.y_ends)[1])
 
     @property

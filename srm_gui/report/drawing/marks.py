@@ -130,7 +130,7 @@ def _contours(series: Series, corner: Floats, sides: Floats, theme: Theme) -> It
     for level, text in zip(levels, tick_texts(levels), strict=True):
         if len(points := contour(series.grid, level)):
             x, y = (corner + sides * points).T
-            yield pg.PlotCurveItem(x, y, pen=pen(series, theme, 0.9), connect="pairs", antialias=True)
+            yield pg.PlotCurveItem(x, y, pen=pen(series, theme, 1.2), connect="pairs", antialias=True)
             taken.append(clearest(points, taken))
             label = pg.TextItem(text, theme.colour("text"), anchor=(0.5, 0.5), fill=theme.colour("paper", 205))
             label.setFont(font(11))

@@ -79,7 +79,9 @@ class TypingCard(Card):
         self.add_button = button("Add to the list", self.add, "Keep it for the report (Enter).")
         self.values.edited.connect(self._work_out)
         self.values.entered.connect(self.add)
-        column(self.values, row(self.answer, None, self.add_button, stretch=0), self.message, into=self, margin=10)
+        column(
+            self.values, row(column(self.answer), self.add_button, stretch=0), self.message, into=self, margin=10
+        )
 
     def ask(self, result: Result, *, inverse: bool) -> None:
         self.values.blockSignals(True)

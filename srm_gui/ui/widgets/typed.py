@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from srm_gui.study.data.encoding import Variable
@@ -72,7 +72,9 @@ class TypedValues(QWidget):
         self.fields = [self._field(variable) for variable in variables]
         across = 1 if inverse or len(variables) == 1 else 2 if len(variables) <= 6 else 3
         for at, (variable, field) in enumerate(zip(variables, self.fields, strict=True)):
-            self.grid.addWidget(Line(variable.name), at // across, 2 * (at % across))
+            name = Line(variable.name)
+            name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            self.grid.addWidget(name, at // across, 2 * (at % across))
             self.grid.addWidget(field, at // across, 2 * (at % across) + 1)
         for column in range(6):
             self.grid.setColumnStretch(column, 0 if column >= 2 * across else 3 if across == 1 and column else 1)
