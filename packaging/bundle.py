@@ -39,7 +39,9 @@ def main() -> None:
         shutil.copy(
             HERE / ("windows/add-to-desktop.cmd" if sys.platform == "win32" else "linux/add-to-desktop.sh"), folder
         )
-    bundled = [*folder.glob("_internal/lib*.so*"), *folder.glob("_internal/fonts/*.ttf")]
+    bundled = [
+        file for pattern in ("lib*.so*", "*.dll", "fonts/*.ttf") for file in folder.glob(f"_internal/{pattern}")
+    ]
     notices.gather(folder / "licences", [file for file in bundled if not file.is_symlink()])
     shutil.copy(HERE.parent / "docs" / "install.md", folder / "README.txt")
     name = f"srm-gui-{VERSION}-{platform.system()}-{platform.machine()}".lower()

@@ -12,6 +12,8 @@ multiprocessing.freeze_support()  # a worker process goes no further
 
 if Path(sys.executable).stem == "srm":
     from srm_gui.cli import main
+elif sys.argv[1:2] == ["--self-test"]:
+    from self_test import main
 else:
     from srm_gui.__main__ import main
 

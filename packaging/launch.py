@@ -48,7 +48,7 @@ WINDOWING = {
 JOBS: dict[str, tuple[set[str], dict[str, str], list[list[str]]]] = {
     "window": (set(), DRAWING | WINDOWING, [[PYTHON, "-m", "srm_gui"]]),
     "srm": (set(), DRAWING, [[str(PROGRAMS / "srm")]]),
-    "test": ({"test"}, DRAWING, [[PYTHON, "-m", "pytest", "-q", "-n", "auto", "--dist", "worksteal"]]),
+    "test": ({"test", "train"}, DRAWING, [[PYTHON, "-m", "pytest", "-q", "-n", "auto", "--dist", "worksteal"]]),
     "check": (
         {"check"},
         {},
@@ -62,7 +62,7 @@ JOBS: dict[str, tuple[set[str], dict[str, str], list[list[str]]]] = {
     "benchmark": ({"test"}, DRAWING, [[PYTHON, "-m", "benchmarks"]]),
     "train": ({"train"}, FITTING, [[PYTHON, "-m", "training"]]),
     "bundle": ({"bundle"}, DRAWING | WINDOWING, [[PYTHON, "packaging/bundle.py"]]),
-    "smoke": (set(), {}, [[PYTHON, "packaging/smoke.py"]]),
+    "smoke": (set(), WINDOWING, [[PYTHON, "packaging/smoke.py"]]),
     "windows": (set(), {}, [[PYTHON, "packaging/wine.py"]]),
     "wheelhouse": (set(), {}, [[PYTHON, "packaging/wheelhouse.py"]]),
 }
@@ -125,6 +125,8 @@ def main(arguments: list[str]) -> None:
     extras, libraries, commands = JOBS[job]
     if sys.platform == "linux":
         install_system_packages(libraries)
+    if job == "smoke" and sys.platform == "linux" and not (os.environ.get("DISPLAY") or shutil.which("xvfb-run")):
+        install_debian_packages(["xvfb", "xauth"])
     install_environment(extras)
     for command in commands:  # the user's own files are named from where the user stands
         run([*command, *arguments], None if job in ("window", "srm") else ROOT)

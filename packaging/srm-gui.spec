@@ -4,11 +4,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
 from srm_gui.version import VERSION
 
 here = Path(SPECPATH)
 root = here.parent
 datas = [(root / "resources", "srm_gui/resources"), (root / "docs", "srm_gui/docs")]
+datas += collect_data_files("lightgbm", includes=["VERSION.txt"])
 binaries = []
 
 if sys.platform == "linux":
@@ -22,11 +25,16 @@ if sys.platform == "linux":
 
 analysis = Analysis(
     [here / "entry.py"],
-    pathex=[root],
+    pathex=[root, here],
     datas=datas,
     binaries=binaries,
-    # scipy's parts are loaded on first use, where the analysis cannot see them.
-    hiddenimports=["python_calamine", "scipy.linalg", "scipy.spatial", "scipy.special"],
+    # scipy's parts are loaded on first use, and pyreadstat's from compiled code, where the analysis cannot see them.
+    hiddenimports=[
+        *(f"scipy.{part}" for part in ("interpolate", "linalg", "optimize", "sparse", "spatial", "special")),
+        *collect_submodules("pyreadstat"),
+        "narwhals.stable.v2",
+        "python_calamine",
+    ],
     excludes=[
         *("tkinter", "readline", "pytest", "hypothesis", "mypy", "setuptools", "pygments", "rich", "openpyxl", "odf"),
         *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtTest"),
@@ -48,5 +56,7 @@ folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="srm-gui")
 
 if sys.platform == "darwin":
     project = {"CFBundleTypeName": "srm-gui project", "CFBundleTypeExtensions": ["srm"], "CFBundleTypeRole": "Editor"}
-    plist = {"CFBundleDocumentTypes": [project], "CFBundleExecutable": "srm-gui", "LSBackgroundOnly": False}
+    plist = {"CFBundleDocumentTypes": [project], "CFBundleExecutable": "srm-gui"}
+    # PyInstaller takes these from the last program, which is the console's.
+    plist |= {"LSBackgroundOnly": False, "NSHighResolutionCapable": True}
     BUNDLE(folder, name="srm-gui.app", icon=str(icon), version=VERSION, info_plist=plist)

@@ -73,7 +73,7 @@ class Windows:
         """Each part is made once, and the packages again whenever the project asks for others."""
         project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
         extras = project["optional-dependencies"]
-        wanted = [*project["dependencies"], *extras["test"], *extras["bundle"], *ONLY_ON_WINDOWS]
+        wanted = [*project["dependencies"], *extras["test"], *extras["train"], *extras["bundle"], *ONLY_ON_WINDOWS]
         for name, recipe, make in (
             ("python", PYTHON_VERSION, self._install_python),
             ("packages", "\n".join(wanted), lambda: self._install_packages(wanted)),

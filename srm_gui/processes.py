@@ -110,8 +110,3 @@ def _start(lifeline: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     os.environ["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"] = "1"  # or a worker that draws enters the Dock
     threading.Thread(target=follow, daemon=True).start()
-
-
-def pool(purpose: str, workers: int) -> ProcessPoolExecutor:
-    _put_back(purpose, workers, found := _take(purpose, workers))
-    return found

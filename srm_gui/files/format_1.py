@@ -64,6 +64,8 @@ def migrate(old: list[Record]) -> list[Record]:
         fields = {name: renumbered(value) for name, value in record["fields"].items()}
         if record["type"] == "Subsample":  # it now takes these from the settings, which have them too
             del fields["group"], fields["time"]
+        if record["type"] == "ReadOptions":  # a reload reads −999 as it did
+            fields["missing_codes"] = False
         if settings := _settings(record, old):
             new.append({"type": "settings", "fields": settings})
             fields["settings"] = {"record": len(new) - 1}

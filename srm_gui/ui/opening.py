@@ -23,7 +23,10 @@ from srm_gui.ui.runner import Job
 from srm_gui.ui.workspace import Workspace
 from srm_gui.work import Progress
 
-TABLES = "*.csv *.tsv *.txt *.dat *.data *.prn *.asc *.xlsx *.xlsm *.xls *.ods"
+TABLES = (
+    "*.csv *.tsv *.txt *.dat *.data *.prn *.asc *.xlsx *.xlsm *.xlsb *.xls *.ods "
+    "*.sav *.zsav *.por *.dta *.sas7bdat *.xpt *.arff"
+)
 
 
 class Opener:
