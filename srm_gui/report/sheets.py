@@ -149,7 +149,7 @@ def families(result: Result) -> Sheet:
         (Field("P(best)", "That it has the least true risk of all.", "chance"), [r.p_best_family for r in rivals]),
         (COST, [contest.excess[contest.fits.index(rival.fit)] for rival in rivals]),
     ]
-    return Sheet.of("Families", columns, rivals.index(result))
+    return Sheet.of("Families", columns, [rival.fit for rival in rivals].index(result.fit))
 
 
 def comparison(runs: Sequence[Result], name_of: Callable[[Result], str] = lambda run: "") -> Sheet:
