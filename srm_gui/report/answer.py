@@ -12,7 +12,7 @@ def answer(result: Result) -> list[Text | Sheet]:
     said = verdict(result)
     blocks: list[Text | Sheet] = [Text(said.headline, "lead"), Text(said.aside), _facts("Verdict", said.facts)]
     blocks += [Text(" ".join(said.laboratory))]
-    blocks += [Text(" ".join(filter(None, [said.alternatives, said.evidence]))), Text(said.scheme, "note")]
+    blocks += [Text(said.alternatives), Text(said.evidence), Text(said.scheme, "note")]
     blocks += [Text(warning, "warning") for warning in (*said.warnings, said.edge)]
     return [block for block in blocks if isinstance(block, Sheet) or block.text]
 

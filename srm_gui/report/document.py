@@ -120,7 +120,11 @@ class _Writer:
         result, k, classes = self.result, self.k, len(self.fit.models.target.levels)
         if classes:
             yield model_sheets.confusion(result, k) if classes <= 6 or self.whole else self.drawn["residuals"]
-            yield model_sheets.at_threshold(result, k) if classes == 2 else None
+            if classes == 2:
+                yield model_sheets.at_threshold(result, k)
+                usual = float(f"{self.fit.targets.mean():.2g}")
+                if result.settings.threshold == 0.5 and not 0.2 < usual < 0.8:  # half may find no rare row at all
+                    yield model_sheets.at_threshold(result, k, usual)
             yield from (self.drawn["roc"], self.drawn["probabilities"])
         else:
             yield self.drawn["residuals"]

@@ -49,6 +49,7 @@ def render(blocks: Sequence[Block]) -> bytes:
     for block in blocks:
         if isinstance(block, Figure):
             document.add_picture(io.BytesIO(pictures.png(block, block.size())), width=Mm(WIDTH))
+            document.paragraphs[-1].paragraph_format.space_before = Pt(8)
         elif isinstance(block, Sheet):
             (_table if block.headed else _facts)(document, block)
         elif block.style == "break":
@@ -74,6 +75,8 @@ def _write(paragraph: Any, text: str, *, bold: bool = False) -> None:
 
 
 def _facts(document: Any, sheet: Sheet) -> None:
+    gap = document.add_paragraph().paragraph_format  # or it would join a table above it
+    gap.space_before, gap.space_after, gap.line_spacing = Pt(0), Pt(0), Pt(5)
     table = document.add_table(0, 3)
     table.autofit = False
     for column, width in zip(table.columns, (38, 26, WIDTH - 64), strict=True):

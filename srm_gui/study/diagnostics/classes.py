@@ -79,7 +79,7 @@ def reliability(scored: Scored) -> tuple[Floats, Floats, Floats]:
     classes = np.arange(scored.outputs.shape[1])
     classes = classes[1:] if len(classes) == 2 else classes
     stated, happened = scored.outputs[:, classes].ravel(), (scored.observed[:, None] == classes).ravel()
-    bands = int(np.clip(len(scored.observed) // 30, 3, 10))
+    bands = int(np.clip(min(happened.sum(), (~happened).sum()) // 8, 3, 10))
     edges = np.unique(np.quantile(stated, np.arange(1, bands) / bands))
     band = np.unique(np.searchsorted(edges, stated), return_inverse=True)[1]
     weights = np.repeat(scored.weights, len(classes))
