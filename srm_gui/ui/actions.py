@@ -64,6 +64,9 @@ class Commands:
         self.manual.raise_()
 
     def ask_report(self) -> None:
+        page = self.tabs.page
+        if isinstance(page, PredictPage) and page.inverse:  # signals that were typed, but not yet entered
+            page.card.add()
         ReportDialog(self.window, self.workspace, self.services.exporter.report).open()
 
     def copy(self) -> None:

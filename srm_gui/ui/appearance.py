@@ -18,6 +18,7 @@ QToolBar::separator {{ background: {line}; width: 1px; margin: 5px 6px }}
 QToolBar QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 5px }}
 QToolBar QToolButton:hover, QToolBar QToolButton:focus {{ background: {button}; border-color: {line} }}
 QToolBar QToolButton::menu-indicator {{ image: none }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0 }}
 QMenuBar {{ background: {window} }}
 QMainWindow::separator {{ background: {line}; width: 1px; height: 1px }}
 QStatusBar {{ border-top: 1px solid {line} }}

@@ -2,8 +2,9 @@
 
 import os
 import random
+from functools import cache
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -13,12 +14,16 @@ from PySide6.QtWidgets import (
     QGraphicsView,
     QLineEdit,
     QMenu,
+    QSlider,
     QTabBar,
     QWidget,
 )
 
+from srm_gui.report.drawing.axes import placed
 from srm_gui.report.verdict import verdict
+from srm_gui.study.setup.settings import Settings
 from srm_gui.ui.dialogs import asking
+from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.status import PATIENCE
 from tests.samples import mixed
 
@@ -43,8 +48,28 @@ TEXTS = [
     "<b>",
     "none",
 ]
-CONTROLS = (QAbstractButton, QAbstractItemView, QComboBox, QGraphicsView, QLineEdit, QTabBar)
+CONTROLS = (QAbstractButton, QAbstractItemView, QComboBox, QGraphicsView, QLineEdit, QSlider, QTabBar)
+CHOICES = ("use", "use_family", "exclude", "threshold", "weights", "loss", "transform", "gaps", "intercept")
 KEYS = [Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Return]
+
+
+def some_point(plot, rng):
+    """Where one of the rows is drawn."""
+    drawn = [
+        (frame, own) for frame in plot.shown for own in frame.panel.series if own.rows is not None and len(own.x)
+    ]
+    if not drawn:
+        return None
+    frame, series = rng.choice(drawn)
+    at = rng.randrange(len(series.x))
+    place = placed(series.x, frame.panel.x)[at], placed(series.y, frame.panel.y)[at]
+    spot = frame.view.mapViewToScene(QPointF(*place))
+    return spot.toPoint() if frame.view.sceneBoundingRect().contains(spot) else None
+
+
+@cache
+def headline(result):
+    return verdict(result).headline
 
 
 def act(user, rng):
@@ -66,7 +91,14 @@ def act(user, rng):
         return widget.count() and user.choose(widget, rng.choice(list(widget.choices)))
     if isinstance(widget, QAbstractButton):
         menu = widget.menu() if hasattr(widget, "menu") else None
-        return rng.choice(menu.actions()).trigger() if isinstance(menu, QMenu) else widget.click()
+        if not isinstance(menu, QMenu):
+            return widget.click()
+        menu.aboutToShow.emit()
+        return menu.actions() and rng.choice(menu.actions()).trigger()
+    if isinstance(widget, QSlider):
+        return widget.setValue(rng.randint(widget.minimum(), widget.maximum()))
+    if isinstance(widget, Plot) and (spot := some_point(widget, rng)) and rng.random() < 0.6:
+        return qtbot.mouseClick(widget.viewport(), Qt.MouseButton.LeftButton, pos=spot)
     if rng.random() < 0.3:
         return qtbot.keyClick(widget, rng.choice(KEYS))
     target = widget if isinstance(widget, QTabBar) else widget.viewport()
@@ -83,7 +115,7 @@ def test_random_actions(user, table_file, tmp_path, monkeypatch, qtbot):
     monkeypatch.setattr(
         asking, "file_to_save", lambda *given: rng.choice([None, tmp_path / f"out{rng.choice(list(given[3]))}"])
     )
-    window, workspace, seen = user.window, user.workspace, set()
+    window, workspace, seen, tried = user.window, user.workspace, set(), set()
 
     for _ in range(ACTIONS):
         act(user, rng)
@@ -93,9 +125,14 @@ def test_random_actions(user, table_file, tmp_path, monkeypatch, qtbot):
         result, job = workspace.result, workspace.runner.jobs.get("analysis")
         answers = result.settings == workspace.settings and result.fit.source == workspace.project.source
         assert answers or window.banner.isVisible() or (job and job.seconds < PATIENCE + 2)
-        assert window.results.headline.words == verdict(result).headline
+        described = window.results.result
+        assert described is result or window.results.described in workspace.runner.jobs
+        assert window.results.card.headline.words == headline(described)
+        assert window.page.label()
         seen.add(result.fit.family.name)
+        tried |= {name for name in CHOICES if getattr(workspace.settings, name) != getattr(Settings(), name)}
+        tried |= {"new_rows"} if workspace.project.new_rows else set()
 
     for dialog in window.findChildren(QDialog):
         dialog.reject()
-    assert len(seen) > 3
+    assert len(seen) > 3 and len(tried) > 3, tried

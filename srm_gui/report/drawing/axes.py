@@ -50,8 +50,10 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
     def fit_label(self, room: float) -> None:
         self.room = room
         label = self.axis.label if self.labelled else ""
-        text = self.metrics.elidedText(label, Qt.TextElideMode.ElideMiddle, room or 1e4)
-        self.label.setFont(font())
+        faces = [font(size) for size in (12, 11, 10)]  # a long label is set smaller before it is shortened
+        face = next((own for own in faces if QFontMetricsF(own).horizontalAdvance(label) <= room), faces[-1])
+        text = QFontMetricsF(face).elidedText(label, Qt.TextElideMode.ElideMiddle, room or 1e4)
+        self.label.setFont(face)
         self.setLabel(markup(text), color=self.theme.text)
         self.resizeEvent()  # which centres it
 

@@ -154,7 +154,7 @@ class Frame(pg.GraphicsWidget):  # type: ignore[misc]
         self.left.setWidth(left)
         self.left.setGeometry(x - left, y, left, height)
         self.bottom.setGeometry(x, y + height, width, self.bottom.maximumHeight())
-        self.left.fit_label(height + 16)
+        self.left.fit_label(height + 16 + min(tall, 16))
         self.bottom.fit_label(width + 16)
         if self.panel.scale:
             self.ramp.setRect(x + width + 10, y + height, 12, -height)

@@ -44,7 +44,7 @@ def knob_axis(result: Result) -> Axis:
 
 def risk_label(result: Result) -> str:
     weighted = result.fit.weights is not None
-    return f"Weighted {result.fit.loss.label.lower()}" if weighted else result.fit.loss.label
+    return f"Weighted {result.fit.loss.words}" if weighted else result.fit.loss.label
 
 
 def error_axis(result: Result) -> Axis:
@@ -223,21 +223,3 @@ def _readout(result: Result, view: RiskView, k: int, curves: dict[str, Floats]) 
         if (chances := result.p_best[method]) is not None:
             lines.append(f"{name} = {percent(chances[k - 1])}")
     return "\n".join(lines)
-
-
-def rules(result: Result) -> Figure:
-    from srm_gui.report.plots import structure
-
-    return structure.rules(result)
-
-
-def coefficient_path(result: Result) -> Figure | None:
-    from srm_gui.report.plots import structure
-
-    return structure.coefficient_path(result)
-
-
-def overlay(runs: Sequence[Result], names: Sequence[str]) -> Figure:
-    from srm_gui.report.plots import families
-
-    return families.kept_runs(runs, names)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout,
 
 from srm_gui.report import document
 from srm_gui.report.export import REPORTS
-from srm_gui.report.phrases import subject
 from srm_gui.study.project import ReportOptions
 from srm_gui.study.setup.options import options
 from srm_gui.ui import profile
@@ -28,7 +27,7 @@ class ReportDialog(QDialog):
         self.setMinimumWidth(36 * self.fontMetrics().height())
         chosen, declared = project.report, options(ReportOptions)
         self.title = QLineEdit(
-            chosen.title, placeholderText=f"Predicting {subject(project.result)}" if project.result else ""
+            chosen.title, placeholderText=document.own_title(project.result) if project.result else ""
         )
         self.analyst = QLineEdit(chosen.analyst or str(profile.preferences().value("analyst", "")))
         self.notes = QPlainTextEdit(chosen.notes, tabChangesFocus=True)
@@ -40,7 +39,7 @@ class ReportDialog(QDialog):
         words = QWidget()
         form = QFormLayout(words)
         form.setContentsMargins(0, 0, 0, 0)
-        ticks = column(Label(FIRST_PAGE, muted=True), *self.sections.values(), spacing=3)
+        ticks = column(*self.sections.values(), Label(FIRST_PAGE, muted=True), spacing=3)
         fields = {"title": self.title, "analyst": self.analyst, "notes": self.notes, "sections": ticks}
         for name, field in fields.items():
             form.addRow(declared[name].label, named(field, declared[name].label, declared[name].help))

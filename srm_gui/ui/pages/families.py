@@ -43,9 +43,7 @@ def _kept(project: Project) -> Ranking:
     if not project.runs:
         return Ranking()
     runs = [standing.result for standings in contests(project.runs) for standing in standings]
-    return Ranking(
-        runs, sheets.comparison(project.runs, project.name_of), catalogue.figures(project)["comparison"]()
-    )
+    return Ranking(runs, sheets.comparison(project.runs, project.name_of), catalogue.kept_runs(project))
 
 
 class FamiliesPage(Page):

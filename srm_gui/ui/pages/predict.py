@@ -1,6 +1,6 @@
 """Predictions for new rows, and the amounts in unknowns: typed, pasted or from a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -132,7 +132,12 @@ class PredictPage(Page):
         self.plot.show_made(found.figure if found else None)
         if found:
             at, columns = found.table.names.index(found.first), found.table.columns
-            added = {own.name for own in columns[at:]}
+            level = "95%" if self.inverse else "90%"
+            named = [
+                replace(own, name=f"{level} {own.name}") if own.name in ("low", "high") else own
+                for own in columns[at:]
+            ]
+            columns, added = (*columns[:at], *named), {own.name for own in named}
             if at > 3:  # what the user came for must be in view, beside the row's name
                 columns = (columns[0], *columns[at:], *columns[1:at])
             self.grid.show_table(Table(found.table.name, columns), computed=added)

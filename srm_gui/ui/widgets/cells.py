@@ -46,7 +46,7 @@ class Cells(QAbstractTableModel):
 
     def indent(self, column: int) -> str:
         """Keeps a text off the number to its left."""
-        return " " if column and self.texts[column] and not self.texts[column - 1] else ""
+        return " " if self.texts[column] and not (column and self.texts[column - 1]) else ""
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
@@ -128,7 +128,7 @@ class Grid(QTableView):
 
     def fit_columns(self) -> None:
         for at, width in enumerate(self.widths):
-            self.setColumnWidth(at, min(width + 6, 16 * self.fontMetrics().height()))
+            self.setColumnWidth(at, min(width + 2, 22 * self.fontMetrics().height()))
 
     def block(self, rows: range, columns: range) -> Iterable[Sequence[Cell]]:
         """The header and the cells of a rectangle."""
