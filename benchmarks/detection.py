@@ -36,6 +36,11 @@ def coarse(rng, rows):
     return frame.assign(y=(frame.age / 10 + frame.score + rng.normal(size=rows)).round())
 
 
+def nearly_sorted(rng, rows):
+    frame = independent(rng, rows)
+    return frame.iloc[np.argsort(frame.y.to_numpy() + rng.normal(0, 0.2, rows))]
+
+
 def curve(shape, noise):
     def make(rng, rows):
         time = np.linspace(0, 1, rows)
@@ -95,6 +100,7 @@ KINDS = {
     "sorted by the target": (lambda rng, n: independent(rng, n).sort_values("y"), SHUFFLED),
     "sorted by a coarse target": (lambda rng, n: coarse(rng, n).sort_values("y"), SHUFFLED),
     "sorted by the class": (lambda rng, n: classes(independent(rng, n)).sort_values("y"), SHUFFLED),
+    "sorted by a near copy of the target": (nearly_sorted, SHUFFLED),
     "sorted by an input": (lambda rng, n: independent(rng, n).sort_values("a"), SHUFFLED),
     "sorted by a coarse input": (lambda rng, n: coarse(rng, n).sort_values("score"), SHUFFLED),
     "a grid": (grid, SHUFFLED),

@@ -101,6 +101,12 @@ def test_a_named_scheme_switches_the_detectors_off(kind):
     assert choices.scheme_reason == ""
 
 
+def test_a_few_years_are_a_series_and_no_standards():
+    sales = 100 + 5 * np.arange(15) + np.random.default_rng(0).normal(0, 2, 15)
+    found = settled({"Year": np.arange(2005, 2020), "Sales": sales}).settings
+    assert (found.cv, found.time, found.inputs) == ("forward", "Year", ("Year",))
+
+
 def test_unrelated_walks_are_not_predicted_from_each_other():
     frame = detection.walks(np.random.default_rng(1), 200)
     safe, shuffled = (

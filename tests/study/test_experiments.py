@@ -1,9 +1,12 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import srm_gui
 from srm_gui import Simulation
+from srm_gui.cli import main
 from srm_gui.errors import Cancelled
 from srm_gui.learning.loss import LOSSES
 from srm_gui.study.analysis.sources import settle_source
@@ -125,6 +128,18 @@ def test_an_open_family_is_settled_once_by_the_whole_table():
     planned = Experiment.of(table, whole.settings, 3, 30, earlier=whole)
     assert planned.settings.family == "spline"
     assert bench.run(planned, workers=1).to_dict()["family"] == "spline"
+
+
+def test_the_command_line_draws_the_same_subsample_with_the_group_left_open_or_named(tmp_path, capsys):
+    x, y = wavy(120, 1)
+    names = [f"S{row // 3}_{row % 3 + 1}" for row in range(120)]
+    pd.DataFrame({"Name": names, "x": x[:, 0], "y": y}).to_csv(tmp_path / "t.csv", index=False)
+    command, found = ["analyze", str(tmp_path / "t.csv"), "--rows=40", "--sample=3", "--sizes=1:3", "--json"], []
+    for named in ([], ["--group=Replicate set", "--cv=grouped", "--inputs=x", "--target=y"]):
+        assert not main([*command, *named])
+        found.append(json.loads(capsys.readouterr().out))
+    assert (found[0]["rows"], found[0]["cv"]) == (42, "grouped")
+    assert all(found[0][key] == found[1][key] for key in ("fold_risks", "true_risk"))
 
 
 def test_excluded_rows_are_neither_drawn_nor_judged_on():

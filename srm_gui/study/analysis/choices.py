@@ -68,11 +68,6 @@ def settle(table: Table, settings: Settings) -> Choices:
     return choices
 
 
-def choose_columns(table: Table, settings: Settings) -> tuple[Settings, dict[str, str]]:
-    choices = settle(table, settings)
-    return choices.settings, choices.left_out
-
-
 def level_input(table: Table, settings: Settings) -> str:
     """The input whose levels the scheme `levels` leaves out."""
     for name in settings.inputs or ():

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from srm_gui.arrays import Floats
-from srm_gui.study.data.table import CLOCK, Column
+from srm_gui.study.data.table import CLOCKS, Column
 
 KEY_NAME = re.compile(r"(.*[\W_])?(?i:id|uuid|row[\W_]?(names?|id|no|num(ber)?))\W*|.*[a-z](Id|ID)")
 COUNTER_NAME = re.compile(
@@ -52,7 +52,7 @@ def unfit(column: Column) -> str | None:
         return "free text or names"
     if column.labelled and REMARK_NAME.fullmatch(column.name):
         return "remarks"
-    if column.unit == CLOCK and values.min() > np.ptp(values) / 2 and (np.diff(values) >= 0).all():
+    if column.unit in CLOCKS and values.min() > np.ptp(values) / 2 and (np.diff(values) >= 0).all():
         return "a time of day"  # elapsed time starts near zero, and durations come in no order
     if column.kind == "date" or (values[:20] % 1).any() or (values != np.rint(values)).any():
         return None

@@ -18,7 +18,7 @@ def stretches(order: Indices) -> Indices:
     if len(order) <= MOST_ROWS:
         return order
     starts = np.linspace(0, len(order) - MOST_ROWS // 20, 20).astype(np.intp)
-    return order[(starts[:, None] + np.arange(MOST_ROWS // 20)).ravel()]
+    return np.asarray(order[(starts[:, None] + np.arange(MOST_ROWS // 20)).ravel()])
 
 
 def lag_correlation(values: Floats) -> float:

@@ -61,7 +61,7 @@ def share_explained(sets: Indices, values: Floats) -> float:
     """The share of the values' variance that lies between the sets, adjusted for their number."""
     counts, scores = np.bincount(sets), standardised(values)
     within = scores - (np.bincount(sets, scores) / np.maximum(counts, 1))[sets]
-    return float(1 - within @ within / max(len(sets) - np.count_nonzero(counts), 1))
+    return float(1 - within @ within / max(len(sets) - int(np.count_nonzero(counts)), 1))
 
 
 def planned(sizes: Indices) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-import scipy
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.study.data.screening import REMARK_NAME, names_subjects
@@ -163,13 +162,16 @@ def _twin_radius(points: Floats) -> float | None:
 
 
 def _linked(points: Floats, radius: float) -> Indices:
-    """The sets of rows that steps within the radius join."""
-    if len(points) > 10 * MOST_ROWS:  # the first rows had their twins among them, so these follow each other
+    """The sets of rows that lie within the radius of each other."""
+    if len(points) > 3 * MOST_ROWS:  # the first rows had their twins among them, so these follow each other
         return np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1) > radius))
-    _, near = scipy.spatial.KDTree(points).query(points, LARGEST_SET + 1, distance_upper_bound=radius)
-    rows, slots = np.nonzero(near < len(points))
-    links = scipy.sparse.coo_array((np.ones(len(rows)), (rows, near[rows, slots])), shape=(len(points),) * 2)
-    return np.asarray(scipy.sparse.csgraph.connected_components(links, directed=False)[1], np.intp)
+    squares = (points**2).sum(axis=1)
+    cuts = (slice(start, start + 200) for start in range(0, len(points), 200))
+    near = (squares[cut, None] + squares - 2 * points[cut] @ points.T <= radius**2 for cut in cuts)
+    first = np.concatenate([own.argmax(axis=1) for own in near])
+    while (first[first] < first).any():
+        first = np.minimum(first, first[first])
+    return np.asarray(np.unique(first, return_inverse=True)[1])
 
 
 def same_sets(sets: Indices, column: Column) -> bool:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from srm_gui.arrays import Floats, Indices
+from srm_gui.arrays import Floats, Indices, Mask
 from srm_gui.study.data.screening import unfit
-from srm_gui.study.data.table import CLOCK, Column
+from srm_gui.study.data.table import CLOCKS, Column
 from srm_gui.study.detection.dependence import (
     beyond_chance,
     lag_correlation,
@@ -18,9 +18,8 @@ from srm_gui.study.detection.dependence import (
     wanders,
 )
 from srm_gui.study.detection.measures import MOST_ROWS, correlation, matrix, monotone, ranks, spaced
-from srm_gui.study.detection.standards import TIME_NAME
+from srm_gui.study.detection.standards import CALENDAR_NAME, TIME_NAME
 
-CALENDAR_NAME = re.compile(r"(year|yr|jahr|rok|année|año|quarter|month|period|date|datum)([\W_].*)?", re.I)
 BIRTH_NAME = re.compile(r"birth|born|\bdob\b|geburt|naissance|urodz", re.IGNORECASE)
 FEWEST_ROWS = 20
 FEWEST_TIMES = 8
@@ -38,7 +37,7 @@ def find_series(
     target: Column, inputs: Sequence[Column], others: Sequence[Column], *, classes: bool
 ) -> Series | None:
     """`others` are the columns without a role. The target has no gaps."""
-    if len(target.values) < FEWEST_ROWS:
+    if len(target.values) < FEWEST_ROWS / 2:
         return None
     y = target.values
     if classes:
@@ -63,7 +62,7 @@ def find_series(
 def _is_clock(column: Column, inputs: Sequence[Column]) -> bool:
     if column.labelled or column.missing > len(column.values) / 10 or BIRTH_NAME.search(column.name):
         return False
-    named = TIME_NAME.fullmatch(column.name) or CALENDAR_NAME.fullmatch(column.name) or column.unit == CLOCK
+    named = TIME_NAME.fullmatch(column.name) or CALENDAR_NAME.fullmatch(column.name) or column.unit in CLOCKS
     counter = len(inputs) == 1 and column is inputs[0] and unfit(column) == "row numbers"
     if not (named or counter or column.kind == "date"):
         return False
@@ -98,7 +97,7 @@ def _scheme_in_file_order(y: Floats, inputs: Sequence[Column], unused: Sequence[
     order = np.arange(len(y))
     rows = stretches(order)
     own = lag_correlation(y[rows])
-    if not beyond_chance(own, len(rows)):
+    if len(rows) < FEWEST_ROWS or not beyond_chance(own, len(rows)):
         return None
     swept = _sort_keys(inputs, rows) or [column for column in inputs[:50] if _swept(column, rows)]
     others = [column for column in inputs if column not in swept]
@@ -108,6 +107,8 @@ def _scheme_in_file_order(y: Floats, inputs: Sequence[Column], unused: Sequence[
     # A table sorted by a measurement that is no input, such as a second response, is no series either.
     sorters = [c for c in unused[:50] if c.kind == "number" and not unfit(c) and _sorted_measurement(c, rows)]
     if any(abs(correlation(ranks(c.values[rows]), ranks(y[rows]))) > np.sqrt(own) - 0.05 for c in sorters):
+        return None
+    if abs(correlation(ranks(y[rows]), 1.0 * rows)) > 0.85 and not wanders(y):  # or by one that is not there
         return None
     # Without a date, nothing says that new rows come later, so a slight dependence matters only if it leaks.
     lagged = unexplained(y[rows], inputs, rows)[1]
@@ -183,7 +184,7 @@ def _sort_keys(inputs: Sequence[Column], rows: Indices) -> list[Column]:
     return keys if len(keys) == len(inputs) else []
 
 
-def _orders(column: Column, rows: Indices, tied: Floats) -> bool:
+def _orders(column: Column, rows: Indices, tied: Mask) -> bool:
     """Whether the column goes one way wherever the earlier keys are tied."""
     values = column.values[rows]
     if column.labelled:  # labels may be sorted in any order of their own
@@ -200,4 +201,4 @@ def _mostly_one_way(values: Floats) -> bool:
 
 def _in_few_runs(classes: Floats) -> bool:
     """Whether the rows are sorted by class, perhaps within a few larger parts."""
-    return np.count_nonzero(np.diff(classes)) < 2 * len(np.unique(classes[spaced(len(classes))]))
+    return int(np.count_nonzero(np.diff(classes))) < 2 * len(np.unique(classes[spaced(len(classes))]))

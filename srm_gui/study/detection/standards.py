@@ -18,6 +18,7 @@ TIME_NAME = re.compile(
     r"sec(ond)?s?|min(ute)?s?|h(ou)?rs?|days?|weeks?|cycles?|steps?|ticks?)([\W_].*)?",
     re.IGNORECASE,
 )
+CALENDAR_NAME = re.compile(r"(year|yr|jahr|rok|année|año|quarter|month|period|date|datum)([\W_].*)?", re.I)
 MOST_LEVELS = 30
 MOST_READINGS = 2_000
 # Twice the log of the likelihood ratio against constant noise. A constant relative error is the usual case, and
@@ -37,7 +38,7 @@ def find_levels(x: Column, y: Column) -> Levels | None:
     if x.kind != "number" or y.kind != "number" or x.missing or len(x.values) > MOST_READINGS:
         return None
     levels, level, sizes = np.unique(x.values, return_inverse=True, return_counts=True)
-    if not 3 <= len(levels) <= MOST_LEVELS:
+    if not 3 <= len(levels) <= MOST_LEVELS or CALENDAR_NAME.fullmatch(x.name):
         return None
     named = bool(AMOUNT_NAME.search(x.name))
     if np.mean(sizes > 1) < 0.5:
@@ -64,7 +65,7 @@ def noise_weights(x: Floats, y: Floats) -> str | None:
     squares = np.bincount(level, ((y - means[level]) / scale) ** 2)[repeated]
     # Readings that agree to the last digit are no more precise than that digit.
     squares = np.maximum(squares, freedom * max((rounding_step(y) / scale) ** 2 / 12, 1e-24))
-    growths = {}
+    growths: dict[str, Floats] = {}
     if levels[0] >= 0:  # a blank counts as the lowest standard
         amounts = np.maximum(levels, levels[levels > 0][0])[repeated] / levels[-1]
         growths |= {"1/x": amounts, "1/x2": amounts**2}

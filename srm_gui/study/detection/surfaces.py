@@ -43,6 +43,6 @@ def find_surface(inputs: Sequence[Column]) -> Surface | None:
     outer = sizes[centred[first].any(axis=1)]
     if not (planned(outer) or np.mean(outer == 1) >= 0.8):
         return None
-    squares = np.count_nonzero(coded.max(axis=0) > 1)
+    squares = int(np.count_nonzero(coded.max(axis=0) > 1))
     terms = 1 + len(inputs) * (len(inputs) + 1) // 2 + squares
     return Surface(points.ravel(), planned(outer) and len(sizes) >= terms + 3)
