@@ -1,12 +1,12 @@
 import gc
 import threading
+from importlib import import_module
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from srm_gui.study import result
-from srm_gui.study.contest import entrants
 from srm_gui.ui import application, workspace
 from srm_gui.ui.dialogs import asking
 from srm_gui.ui.window import Window
@@ -74,6 +74,7 @@ def start(qtbot, prepared, tmp_path, monkeypatch):
     """Starts the program on a clean profile, and fails the test if it leaves a thread behind."""
     monkeypatch.setenv("SRM_GUI_HOME", str(tmp_path / "profile"))
     monkeypatch.setattr(workspace, "QUICK", 60)  # on a busy machine every analysis would count as slow
+    entrants = import_module("srm_gui.study.contest.entrants")
     monkeypatch.setattr(entrants, "TABLE", ("polynomial", "ridge"))  # enough for a contest, and quick
     windows, jobs = [], set(threading.enumerate())
 

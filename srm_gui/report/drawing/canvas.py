@@ -44,6 +44,12 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             else:
                 frame.clear()
         self.arrange()
+        self.reset()
+
+    def reset(self) -> None:
+        """Undo any zoom."""
+        for frame in self.shown:
+            frame.reset()
 
     @property
     def shown(self) -> list[Frame]:

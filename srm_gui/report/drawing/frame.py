@@ -15,6 +15,7 @@ from srm_gui.report.drawing.axes import TickedAxis, placed
 from srm_gui.report.drawing.legend import Heading
 from srm_gui.report.drawing.theme import Theme
 
+MARGIN = 0.04  # of an axis, beyond the marks at each end
 REACH = 9  # pixels from a point, within which the mouse is on it
 
 
@@ -25,7 +26,7 @@ def _limits(axis: Axis, values: list[Floats], *, from_zero: bool = False) -> mar
         every = np.concatenate([np.ravel(own) for own in values] or [np.empty(0)])
         every = placed(every[np.isfinite(every) & ((every > 0) | (not axis.log))], axis)
         low, high = (every.min(), every.max()) if len(every) else (0.0, 1.0)
-        margin = 0.04 * (high - low)
+        margin = MARGIN * (high - low)
         low, high = 0 if from_zero and low >= 0 and not axis.log else low - margin, high + margin
     if high - low <= 1e-13 * abs(high):
         low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
@@ -68,7 +69,6 @@ class Frame(pg.GraphicsWidget):  # type: ignore[misc]
         self.scale.setRange(*(panel.scale or (0, 1)))
         for part in (self.scale, self.ramp):
             part.setVisible(panel.scale is not None)
-        self.reset()
 
     def _draw(self, series: Series, drawn: list[Any]) -> None:
         for item in marks.items(series, self.panel, self.theme, self.x_ends, self.y_ends):
@@ -120,7 +120,11 @@ class Frame(pg.GraphicsWidget):  # type: ignore[misc]
 
     def reset(self) -> None:
         across, up = self._turned(self.x_ends, self.y_ends)
-        self.view.setRange(xRange=across, yRange=up, padding=0)
+        upright = self._turned(self.panel.x, self.panel.y)[1]
+        # In a low strip the usual margin is less than half a symbol.
+        padding = 0 if upright.limits or up[0] == 0 else max(5 / max(self.view.height(), 25) - MARGIN, 0)
+        self.view.setXRange(*across, padding=0)
+        self.view.setYRange(*up, padding=padding)
 
     def zoomed(self, panel: Panel) -> Panel:
         """The panel, with the limits that are in view."""

@@ -164,6 +164,8 @@ def _risk_panel(result: Result, view: RiskView, curves: dict[str, Floats]) -> Pa
     minima = {"cv": "cv", "bound": "srm", "true": "true"}
     for name, values in curves.items():
         series += curve_series(LOOKS[name], values, result.selected.get(minima.get(name, "")), high)
+    if "bound" not in (*curves, *view.hidden):  # it is in the strip above, which has no room for a legend
+        series.append(LOOKS["bound"])
     up = error_axis(result) if view.in_units else Axis(risk_label(result))
     return Panel(knob_axis(result), replace(up, limits=(low, high), log=view.log), series, weight=8)
 

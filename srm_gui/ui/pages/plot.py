@@ -90,10 +90,6 @@ class Plot(Canvas):
         if figure := self.as_seen():
             self.services.exporter.figure(figure)
 
-    def reset(self) -> None:
-        for frame in self.shown:
-            frame.reset()
-
     def drawForeground(self, painter: QPainter, area: QRectF) -> None:
         if self.figure is None:
             painter.setPen(self.theme.colour("muted"))
