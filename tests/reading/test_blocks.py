@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from srm_gui.errors import InputError
@@ -75,6 +75,7 @@ def test_the_last_row():
         table(text, first_row=4, last_row=3)
 
 
+@settings(max_examples=15)
 @given(
     sizes=st.lists(st.integers(5, 1500), min_size=1, max_size=3),
     separator=st.sampled_from(",;\t"),

@@ -8,6 +8,7 @@ from srm_gui.files.reading.header import could_be_names, find_header, rows_befor
 from srm_gui.files.reading.profile import COMMENT, Profile, steps_of
 from srm_gui.files.reading.separators import BLANKS, Row
 from srm_gui.files.reading.summaries import without_footer
+from srm_gui.study.data.parsing.cells import CellType
 
 
 @dataclass
@@ -52,7 +53,10 @@ def find_blocks(rows: list[Row], separator: str, depth: int = 3) -> list[Block]:
     blocks: list[Block] = []
     gaps: list[list[Row]] = [[]]  # the rows before each block, and after the last
     for run in _runs(rows, profile):
-        if _interrupts(run[0], profile) or not any(map(profile.is_typical, run)):
+        follows = (
+            blocks and not gaps[-1] and profile.is_data(run[0]) and run[0].cells[0] not in profile.words(run[0])
+        )
+        if _interrupts(run[0], profile) or not (follows or any(map(profile.is_typical, run))):
             gaps[-1] += run
         elif blocks and _continues(blocks[-1], gaps[-1], run):
             blocks[-1].rows += gaps[-1] + run
@@ -78,7 +82,8 @@ def _interrupts(row: Row, profile: Profile) -> bool:
     """Whether a row is a title, a remark or a header, or at any rate has no values to show that it is data."""
     if profile.is_data(row):
         return len(row.cells) < profile.width and profile.is_remark(row, apart=row.apart)
-    return len(row.filled) == 1 < profile.used or could_be_names(row, profile) or profile.is_remark(row)
+    lone = len(row.filled) == 1 < profile.used and not profile.has_labels(row)
+    return lone or could_be_names(row, profile) or profile.is_remark(row)
 
 
 def _runs(rows: list[Row], profile: Profile) -> Iterator[list[Row]]:
@@ -96,24 +101,16 @@ def _runs(rows: list[Row], profile: Profile) -> Iterator[list[Row]]:
 def _continues(block: Block, between: list[Row], run: list[Row]) -> bool:
     """Whether a run of rows takes a block up again, after the lines between them."""
     profile, header = block.profile, block.header
-    apart = run[0].apart or any(row.apart for row in between)
-    between = [row for row in between if not COMMENT.match(row.cells[0]) or apart or not header]
-    names = find_header(between, run if apart or between else run[:1], profile)
-    titles = [r for r in between if profile.is_remark(r, apart=r.apart) and not could_be_names(r, profile)]
-    titles = [row for row in titles if not COMMENT.match(row.cells[0])]
+    apart = any(row.apart for row in [*between, run[0]])
+    remarks = [row for row in between if profile.is_remark(row, apart=row.apart)]
+    titles = [row for row in remarks if not (could_be_names(row, profile) or COMMENT.match(row.line))]
+    names = find_header([row for row in between if apart or not COMMENT.match(row.line)], run, profile)
     repeated = bool(names and header and names.text.casefold() == header.text.casefold())
-    if names and not repeated:
-        words = profile.words(names)
-        alike = len(set(words)) == 1 < len(words)  # “lost” in each column
-        unlabelled = len(set(words)) > 2 and len(words) == len(names.filled)
-        wider = (
-            header and len(names.filled) > len(header.filled) + (not header.cells[0]) and not profile.values(names)
-        )
-        early = not header and (len(block.rows) < 3 or len(set(words)) > 1)
-        if not alike and (apart or titles or unlabelled or wider or early or block.rows[-1].cells[0][-1:] == ":"):
-            return False
+    if names and not repeated and _opens_another(names, block, titled=bool(titles), apart=apart):
+        return False
     if not titles:
-        return not (apart and len(run) > 1 and all(len(row.cells) != profile.width for row in run))
+        widths = {len(row.cells) for row in block.rows[-20:]}
+        return not apart or len(run) < 2 or len(widths) > 1 or any(len(row.cells) in widths for row in run)
     # Under a title, a time or a counter either goes on or starts again.
     axis = [row.cells[row.filled[0]] for row in block.rows[-8:] if profile.is_data(row)]
     if len(axis) > 3 and steps_of(axis):
@@ -121,3 +118,19 @@ def _continues(block: Block, between: list[Row], run: list[Row]) -> bool:
         start = following.cells[following.filled[0]]
         return start == axis[-1] or bool(steps_of([*axis, start]))
     return not repeated and len(titles) < 3 and max(row.extent for row in run) >= profile.extent
+
+
+def _opens_another(names: Row, block: Block, *, titled: bool, apart: bool) -> bool:
+    """Whether what could be a header among the rows is one, and no row of data with words such as “lost”."""
+    profile, header = block.profile, block.header
+    words, distinct = profile.words(names), len(set(profile.words(names)))
+    if titled or block.rows[-1].cells[0].endswith(":"):
+        return True
+    if profile.values(names):  # years or wavelengths
+        return (apart and len(profile.values(names)) > 2 and not words) or (not header and len(block.rows) < 3)
+    if CellType.MARK in names.types or profile.has_labels(names) or distinct == 1 < len(words):
+        return False
+    if not header or len(names.filled) > len(header.filled) + (not header.cells[0]):
+        return apart or distinct > 1 or len(block.rows) < 3 or bool(header)
+    spaced = any(row.apart for row in block.rows[1:])
+    return (apart and (distinct > 1 or not spaced)) or (distinct > 2 and len(words) == len(names.filled))

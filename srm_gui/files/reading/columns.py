@@ -9,7 +9,7 @@ import numpy as np
 
 from srm_gui.files.reading.body import PlainNumbers, read_body
 from srm_gui.files.reading.layout import Layout
-from srm_gui.study.data.parsing.cells import VALUES, is_mark
+from srm_gui.study.data.parsing.cells import VALUES, CellType, is_mark
 from srm_gui.study.data.parsing.codes import CODE_SHAPE, KEY_NAME, missing_codes
 from srm_gui.study.data.parsing.columns import ColumnParser, View
 from srm_gui.study.data.parsing.labels import tidy
@@ -76,12 +76,12 @@ def _chosen_kinds(names: list[str], kinds: Sequence[tuple[str, Kind]]) -> list[K
 def _plain_numbers(layout: Layout, kinds: list[Kind | None], parser: ColumnParser) -> tuple[PlainNumbers, str]:
     """What the sample shows pandas can parse, and a number in it whose point may set off thousands."""
     rows, profile = layout.table.rows, layout.table.profile
-    shift = len(layout.headings) < profile.width
     columns, doubtful = {}, ""
-    for index in (index for index in profile.typed if not shift and kinds[index] in (None, "number")):
+    for index in (index for index in profile.typed if kinds[index] in (None, "number")):
         cells = [row.cells[index] for row in rows if index < len(row.cells) and row.types[index] in VALUES]
-        if kinds[index] or not any(map(CODE_SHAPE.fullmatch, cells)):
-            columns[index] = cells = cells[:: 1 + len(cells) // 60]
+        coded, cells = not kinds[index] and any(map(CODE_SHAPE.fullmatch, cells)), cells[:: 1 + len(cells) // 40]
+        if not coded:
+            columns[index] = cells
         proofs = Counter(filter(None, map(decimal_of, cells)))
         if proofs["."] or proofs[","]:
             parser.decimals[max(".,", key=proofs.__getitem__)] += 1
@@ -90,7 +90,12 @@ def _plain_numbers(layout: Layout, kinds: list[Kind | None], parser: ColumnParse
     decimal = parser.decimal or "."
     plain = [index for index, cells in columns.items() if all(map(_PLAIN[decimal].fullmatch, cells))]
     # Each mark costs pandas time, and the rarer ones are recognised later.
-    marks = ["", "NA", "NaN", *filter(is_mark, {cell for row in rows for cell in row.cells if len(cell) < 9})]
+    marks = [
+        "",
+        "NA",
+        "NaN",
+        *filter(is_mark, {cell for row in rows if CellType.MARK in row.types for cell in row.cells}),
+    ]
     return (
         PlainNumbers((), ".", []) if decimal == profile.separator else PlainNumbers(plain, decimal, marks)
     ), doubtful

@@ -1,5 +1,6 @@
 """UTF-8 text as numbered lines, worked on in chunks so that no step takes long."""
 
+import io
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -14,8 +15,11 @@ class Lines:
     """Lines count from 1. A quoted cell may span several: the first then holds all, the others nothing."""
 
     def __init__(self, pieces: Iterable[bytes]) -> None:
-        parts = list(filter(None, pieces))
-        self.data = b"".join([*parts, b"\n"] if parts and not parts[-1].endswith(b"\n") else parts)
+        stream, piece = io.BytesIO(), b"\n"
+        for piece in filter(None, pieces):
+            stream.write(piece)
+        stream.write(b"" if piece.endswith(b"\n") else b"\n")
+        self.data = stream.getvalue()
         self.codes = np.frombuffer(self.data, np.uint8)
         feeds, closed, inside = [np.array([-1])], [np.array([True])], 0
         for start in range(0, len(self.data), CHUNK):
@@ -56,5 +60,5 @@ class Lines:
 
     def sample(self, numbers: Indices) -> Indices:
         """As many of these lines as can be looked at in a moment: a head, a tail, and a spread between."""
-        count = min(300, max(10, 50_000 * len(self) // len(self.data)))
+        count = min(200, max(8, 40_000 * len(self) // len(self.data)))
         return np.unique(np.r_[numbers[:count], numbers[:: 1 + 2 * len(numbers) // count], numbers[-count // 5 :]])

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 
 from srm_gui.files.reading.separators import Row, usual_width
 from srm_gui.study.data.parsing.cells import UNIT, VALUES, CellType
@@ -33,6 +33,7 @@ def is_bare_total(label: str) -> bool:
 class Profile:
     def __init__(self, rows: Sequence[Row], separator: str) -> None:
         self.separator = separator
+        self._seen: dict[int, tuple[list[str], list[str]]] = {}
         self.width = usual_width(rows)
         regular = [row for row in rows if len(row.cells) == self.width]
         valued = [row for row in regular if any(found in VALUES for found in row.types)]
@@ -57,16 +58,25 @@ class Profile:
 
     def values(self, row: Row) -> list[str]:
         """The cells that are numbers or dates as their columns' are. People leave a unit off here and there."""
-        return [row.cells[i] for i in row.filled if i in self.typed and self._fits(row.types[i], self.typed[i])]
+        return self._sorted(row)[0]
 
     def words(self, row: Row) -> list[str]:
         """The cells that stand where numbers or dates belong, and are something else: “lost”, or “450 nm”."""
-        others = (i for i in row.filled if i in self.typed and row.types[i] is not CellType.MARK)
-        return [row.cells[i] for i in others if not self._fits(row.types[i], self.typed[i])]
+        return self._sorted(row)[1]
 
-    @staticmethod
-    def _fits(found: CellType, usual: CellType) -> bool:
-        return found is usual or (found is CellType.NUMBER and usual is CellType.QUANTITY)
+    def _sorted(self, row: Row) -> tuple[list[str], list[str]]:
+        if row.number not in self._seen:
+            values, words = self._seen[row.number] = [], []
+            for cell, found, usual in zip(row.cells, row.types, map(self.typed.get, count()), strict=False):
+                if usual and found > CellType.MARK:
+                    fits = found is usual or (found, usual) == (CellType.NUMBER, CellType.QUANTITY)
+                    (values if fits else words).append(cell)
+        return self._seen[row.number]
+
+    def has_labels(self, row: Row) -> bool:
+        """Whether a row holds a label that is common in its column."""
+        labels = (i for i in row.filled if i < self.width and i not in self.typed)
+        return any(self.columns[i].count(row.cells[i]) > 2 for i in labels)
 
     def is_data(self, row: Row) -> bool:
         words = len(self.words(row))

@@ -4,13 +4,12 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from srm_gui.errors import InputError
 from srm_gui.files.reading.lines import Lines
-from srm_gui.study.data.parsing.cells import VALUES, CellType, cell_type
+from srm_gui.study.data.parsing.cells import VALUES, CellType, cell_types
 
 BLANKS, GAPS = ALIGNED = " ", "  "  # any run of blanks; two or more, so that a cell may hold single ones
 # Blanks also occur inside cells, so they must do clearly better than a real separator.
@@ -32,7 +31,7 @@ class Row:
 
     @cached_property
     def types(self) -> list[CellType]:
-        return [cell_type(cell) for cell in self.cells]
+        return cell_types(self.cells)
 
     @cached_property
     def filled(self) -> list[int]:
@@ -52,11 +51,12 @@ def split(lines: Lines, numbers: Iterable[int], separator: str) -> list[Row]:
     rows = []
     for number in numbers:
         line = lines[number]
-        cells = [a or b for a, b in _CELL[separator].findall(line)] if separator in ALIGNED else []
-        if separator not in ALIGNED:
-            with suppress(csv.Error):  # a cell of enormous length
-                cells = line.split(separator)
-                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        if separator in ALIGNED:
+            cells = [a or b for a, b in _CELL[separator].findall(line)]
+        elif '"' in line and (len(line) < 100_000 or max(map(len, line.split('"'))) < 100_000):  # csv's limit
+            cells = next(csv.reader([line.replace("\n", " ")], delimiter=separator, skipinitialspace=True))
+        else:
+            cells = line.split(separator)
         row = Row(int(number), line, [cell.strip() for cell in cells])
         if row.filled and not (len(line) < 2000 and _RULE.fullmatch(line)):
             rows.append(row)
@@ -97,7 +97,7 @@ def usual_width(rows: Sequence[Row]) -> int:
     """The number of cells in a row of data. Rows with values outweigh a long preamble of prose."""
     weights = Counter[int]()
     for row in rows:
-        weights[len(row.cells)] += 1 + 4 * sum(cell_type(cell) in VALUES for cell in row.cells[:12])
+        weights[len(row.cells)] += 1 + 4 * sum(map(VALUES.__contains__, cell_types(row.cells[:12])))
     return max(weights, key=lambda width: (weights[width], width), default=1)
 
 
@@ -111,8 +111,8 @@ def checked(separator: str) -> str:
 def choose(lines: Lines, numbers: Sequence[int]) -> str:
     """The separator that gives rows of one width, whose cells look whole."""
     whole = [line.strip('"') for number in numbers if (line := lines[number].strip())]
-    named = len(whole) > 1 and cell_type(whole[0]) is CellType.WORD and not re.search("[,;\t|]", whole[0])
-    if named and all(cell_type(line) is not CellType.WORD for line in whole[1:]):
+    words = [found is CellType.WORD for found in cell_types(whole)]
+    if len(whole) > 1 and words[0] and not any(words[1:]) and not re.search("[,;\t|]", whole[0]):
         return "\t"  # one name above values such as 1,5
     text = "".join(lines[number] for number in numbers)
     scores = {
@@ -137,7 +137,7 @@ def _score(rows: list[Row]) -> float:
 
 
 def _wholeness(cell: str) -> float:
-    if cell_type(cell) is not CellType.WORD:
+    if cell_types([cell]) != [CellType.WORD]:
         return 1.0
     if "\t" in cell or _UNCUT_NUMBERS.fullmatch(cell):
         return 0.0

@@ -47,6 +47,9 @@ def read_sheet(
     limits.CELLS.check(sheet.width * sheet.height, f"The sheet “{sheet.name}”")
     if others := ", ".join(f"“{other.name}”" for other in filled if other is not sheet):
         notes.append(f"The sheet “{sheet.name}” was read. The workbook also has {others}.")
+    texts = (cell for row in sheet.to_python(nrows=50) for cell in row if isinstance(cell, str))
+    if not options.decimal and (text := next(filter(re.compile(r"[1-9]\d{0,2}\.\d{3}").fullmatch, texts), None)):
+        notes.append(f"Texts such as “{text}” are read with a decimal point. If not so, set the decimal mark.")
     rows, pieces = _rows(sheet, sheet.merged_cell_ranges if merges else []), list[str]()
     step, decimal = max(1, 50_000 // sheet.width), options.decimal or "."
     while piece := "".join("\t".join([_text(cell, decimal) for cell in row]) + "\n" for row in islice(rows, step)):

@@ -6,7 +6,7 @@ shapes, so each cell is checked, and yet numpy does all the work that grows with
 
 import re
 from collections.abc import Iterator, Sequence
-from enum import Enum
+from enum import IntEnum
 from functools import lru_cache
 from typing import Any
 
@@ -78,7 +78,7 @@ _LONGEST = 64
 _BATCH = 40_000
 
 
-class CellType(Enum):
+class CellType(IntEnum):
     EMPTY = 0
     MARK = 1  # missing, infinite, or beyond a limit
     NUMBER = 2
@@ -98,12 +98,14 @@ def shape_of(cell: str) -> str:
     return cell[: _LONGEST + 1].translate(_SHAPE)
 
 
-def cell_type(cell: str) -> CellType:
-    return _type_of_shape(shape_of(cell))
+def cell_types(cells: Sequence[str]) -> list[CellType]:
+    """Many at once, which is several times faster than one by one."""
+    return list(map(_type_of_shape, "\0".join(cells).encode().translate(_ASCII_SHAPE).decode().split("\0")))
 
 
 @lru_cache(maxsize=4096)
 def _type_of_shape(shape: str) -> CellType:
+    shape = shape_of(shape)
     if not shape.strip():
         return CellType.EMPTY
     if is_mark(shape) or is_infinite(shape) or re.fullmatch(r"[<>≤≥]=? ?[9.,]+", shape):

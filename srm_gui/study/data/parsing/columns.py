@@ -8,7 +8,7 @@ import numpy as np
 
 from srm_gui.arrays import Floats, Indices, Mask
 from srm_gui.errors import InputError
-from srm_gui.study.data.parsing.cells import VALUES, CellType, as_date, cell_type, shape_of
+from srm_gui.study.data.parsing.cells import VALUES, CellType, as_date, cell_types, shape_of
 from srm_gui.study.data.parsing.codes import are_identifiers
 from srm_gui.study.data.parsing.dates import (
     DAY_FIRST,
@@ -48,9 +48,10 @@ class ColumnParser:
         if not cells.texts or kind in ("category", "text"):
             return None
         dates = numbers = words = 0
-        for at in np.unique(np.linspace(0, len(cells.texts) - 1, 100).astype(int)):
-            found, count = cell_type(cells.texts[at]), cells.counts[at]
-            if found is CellType.MOMENT and as_date(shape_of(cells.texts[at])):
+        probe = np.unique(np.linspace(0, len(cells.texts) - 1, 100).astype(int))
+        texts = [cells.texts[at] for at in probe]
+        for text, found, count in zip(texts, cell_types(texts), cells.counts[probe].tolist(), strict=True):
+            if found is CellType.MOMENT and as_date(shape_of(text)):
                 dates += count
             elif found in VALUES:
                 numbers += count
