@@ -81,6 +81,7 @@ def start(qtbot, prepared, tmp_path, monkeypatch):
     def start(file=None):
         windows.append(window := Window())
         window.resize(1366, 730)
+        window.docks.reset()
         window.show()
         window.begin(file)
         return User(qtbot, window, monkeypatch)

@@ -124,6 +124,7 @@ def test_every_declared_setting_has_its_field(start):
 
 
 def test_the_theorems_and_the_neighbourhoods_need_no_scrolling(standards):
+    standards.qtbot.wait(50)  # for the layout to settle
     results = standards.window.results
     area, grid = results.parentWidget().parentWidget(), results.grids["neighbourhoods"]
     assert standards.window.height() <= 730 and results.theorems.lines[1][0].words == "Theorem 2"
