@@ -183,6 +183,7 @@ def test_replicates_side_by_side_give_the_same_as_one_below_the_other(names):
     risks = [srm_gui.analyze(pd.DataFrame(own), target=None, sizes="1:2").fit.fold_risks for own in (long, wide)]
     assert risks[1] == pytest.approx(risks[0])
     assert settled(wide, target=names[0]).table.rows == 6
+    assert settled({"age": [31, 25, 60, 44, 52, 38]} | {name: wide[name] for name in names}).table.rows == 6
     assert settled(wide | {names[0]: 1.3 * readings[:, 0]}).table.rows == 6
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from srm_gui.arrays import Floats
 from srm_gui.study.data.screening import unfit
 from srm_gui.study.data.table import Column, Table
-from srm_gui.study.detection.measures import share_explained
+from srm_gui.study.detection.measures import monotone, share_explained
 from srm_gui.study.detection.standards import AMOUNT_NAME, MOST_LEVELS, MOST_READINGS
 
 SUMMARY_NAME = re.compile(
@@ -46,7 +46,7 @@ def stack_replicates(table: Table) -> Stacked | None:
     if any(c.kind == "category" and 2 < len(np.unique(c.values[known])) < known.sum() for c in table.columns):
         return None
     values = np.column_stack([column.values for column in readings])
-    if _differ(values):
+    if _differ(values) or not _were_set(level):
         return None
     values = values.ravel()
     rows = np.repeat(np.arange(table.rows), len(readings))[~np.isnan(values)]
@@ -59,6 +59,11 @@ def stack_replicates(table: Table) -> Stacked | None:
         signal += "′"
     columns = (*kept, Column(signal, "number", values, unit=readings[0].unit))
     return Stacked(replace(table, columns=columns), level.name, signal, tuple(c.name for c in readings))
+
+
+def _were_set(level: Column) -> bool:
+    """Standards are listed in order, or are named as amounts. Two answers that agree, beside an age, are none."""
+    return monotone(level.present) or bool(AMOUNT_NAME.search(level.name))
 
 
 def _differ(readings: Floats) -> bool:
@@ -83,7 +88,7 @@ def _shared_name(names: list[str]) -> str | None:
         return None
     stem = start.rstrip(" _-.#(0")
     unit = end.removeprefix(")").strip(" _-.")
-    if stem.casefold() == "x":
+    if stem.casefold() in ("x", "q", "item", "question"):
         return None
     return f"{'Signal' if BARE_NAME.fullmatch(stem) else stem} {unit}".strip()
 
