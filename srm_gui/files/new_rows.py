@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from srm_gui.errors import InputError
-from srm_gui.files.reading import Reading, read
+from srm_gui.files.reading import Reading, read, read_pasted
 from srm_gui.study.data.encoding import Variable
 from srm_gui.study.data.table import CLOCKS, Column, ReadOptions, Table
 from srm_gui.study.project import origin_of
@@ -16,9 +16,15 @@ from srm_gui.study.result import Result
 from srm_gui.work import Progress
 
 
-def choices_for(result: Result, path: Path, given: ReadOptions, progress: Progress) -> ReadOptions:
-    """The user's `given` choices, with those that the model settles."""
-    variables = result.fit.models.encoding.inputs
+def choices_for(
+    result: Result, source: Path | str, given: ReadOptions, progress: Progress, *, inverse: bool = False
+) -> ReadOptions:
+    """The user's `given` choices for a file or pasted text, with those that the model settles.
+
+    With `inverse`, the table holds values of the target, perhaps as replicates under other names.
+    """
+    target = result.fit.models.target
+    variables = (target,) if inverse else result.fit.models.encoding.inputs
     kinds = {variable.name: variable.kind for variable in variables} | dict(given.kinds)
     choices = replace(given, kinds=tuple(kinds.items()), missing_codes=False)
     if "date" not in kinds.values():  # other dates only pass through, so their order is of no account
@@ -37,7 +43,7 @@ def choices_for(result: Result, path: Path, given: ReadOptions, progress: Progre
     readings: list[tuple[ReadOptions, Reading]] = []
     for trial in trials:
         with suppress(InputError):
-            found = read(path, trial, progress)
+            found = read(source, trial, progress) if isinstance(source, Path) else read_pasted(source, trial)
             foreign = trial.decimal != given.decimal and trial.decimal == found.understood.separator
             readings += [] if foreign else [(trial, found)]
         if readings and not _gaps(readings[-1][1], kinds):
@@ -46,14 +52,14 @@ def choices_for(result: Result, path: Path, given: ReadOptions, progress: Progre
         return choices  # reading with them names the cause
     choices, found = min(readings, key=lambda pair: _gaps(pair[1], kinds))
     columns = {column.name.casefold(): column for column in found.table.columns}
-    pairs = [(own, columns[own.name.casefold()]) for own in variables if own.name.casefold() in columns]
+    pairs = [(own, columns[own.name.casefold()]) for own in (*variables, target) if own.name.casefold() in columns]
     for variable, column in pairs:
         _check_unit(variable, column, formatted=found.understood.sheet is not None)
     if given.missing_codes and (not origin or origin.options.missing_codes) and (codes := _codes(pairs)):
         choices = replace(choices, missing=(*(found.understood.missing or ()), *codes))
     # What reading would change passes through as it is written: keys with leading zeros, dates, and “<0.5”.
-    inputs = {name.casefold() for name in kinds}
-    others = (c for c in found.table.columns if not c.labelled and c.name.casefold() not in inputs)
+    inputs = {name.casefold() for name in (*kinds, target.name)}
+    others = (c for c in found.table.columns if not (inverse or c.labelled or c.name.casefold() in inputs))
     kept = [c.name for c in others if c.kind == "date" or c.missing or c.unit or not (c.present % 1).any()]
     kinds |= dict.fromkeys(kept, "text")
     dates = found.understood
@@ -83,7 +89,7 @@ def _check_unit(variable: Variable, column: Column, *, formatted: bool) -> None:
     A workbook is `formatted`: it shows 20% for the 0.2 that it holds.
     """
     name, largest = variable.name, np.abs(column.present).max(initial=0)
-    if variable.levels or column.unit == variable.unit or not largest:
+    if variable.levels or column.labelled or column.unit == variable.unit or not largest:
         return
     if variable.unit == "%" and not (formatted and largest <= max(1, 2 * variable.high)):
         raise InputError(f"The model was fitted on percentages of “{name}”. Write these with their sign, as 20%.")

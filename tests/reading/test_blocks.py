@@ -30,6 +30,9 @@ NUMBERED = " ".join(f"Column {at}={values}" for at, values in enumerate(VALUES, 
         ("t,x,y\n" + ROWS).replace(",", " ").replace("2\n", "2  not yet checked\n"),
         ("t,x,y\n" + ROWS).replace(",", ";").replace("\n", ",,,\n"),
         't,x,y\nTime,Width,Height\n"{""id"":""t""}","{""id"":""x""}","{""id"":""y""}"\n' + ROWS,
+        "t,x,y\n16N,16N,1S\n" + ROWS,
+        ",from,to\nt,x,y\n" + ROWS.replace("4,5,1", ",from,to\nt,x,y\n4,5,1"),
+        "t,x,y\n" + ROWS + "##END\n##TITLE\n##UNITS\n##FIRST\n##POINTS\n1,9,9\n2,8,8\n",
         "t,x,y\n0s,24.8 °C,25.1 °C\n" + ROWS,
         "% Means by month\n% t, x, y\n\n" + ROWS.replace(",", "  "),
     ],
@@ -65,6 +68,10 @@ def test_other_blocks_are_named_and_can_be_chosen():
     assert list(reading.blocks) == [(1, 2), (9, 10)]
     for options in ({"header_row": 9}, {"first_row": 10}, {"header_row": 9, "first_row": 10}):
         assert shown(table(text, **options)) == "slope=1.5|2.5 error=0.1|0.2"
+
+
+def test_decimal_commas_between_commas_with_blanks():
+    assert shown(table("176,36, 32,5\n176,58, -1,25\n")) == "Column 1=176.36|176.58 Column 2=32.5|-1.25"
 
 
 def test_the_last_row():

@@ -104,6 +104,7 @@ def _continues(block: Block, between: list[Row], run: list[Row]) -> bool:
     apart = any(row.apart for row in [*between, run[0]])
     remarks = [row for row in between if profile.is_remark(row, apart=row.apart)]
     titles = [row for row in remarks if not (could_be_names(row, profile) or COMMENT.match(row.line))]
+    titles = titles or (remarks if len(remarks) > 4 else [])  # so many comments open a section
     names = find_header([row for row in between if apart or not COMMENT.match(row.line)], run, profile)
     repeated = bool(names and header and names.text.casefold() == header.text.casefold())
     if names and not repeated and _opens_another(names, block, titled=bool(titles), apart=apart):

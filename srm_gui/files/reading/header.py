@@ -63,6 +63,8 @@ def _fits(row: Row, above: list[Row], first: Row, profile: Profile) -> bool:
         for other in later
         if not COMMENT.match(other.line)
     )
+    if listed and row.cells[0].endswith(":") and profile.separator not in ALIGNED:
+        return False
     if row.extent < profile.extent:
         return not (listed or titles or first.extent < profile.extent or (profile.separator in ALIGNED and later))
     doubtful = (listed and profile.used <= 2) or len(_names(row, profile)) > profile.width or profile.values(row)
@@ -89,9 +91,11 @@ def rows_before_data(rows: list[Row], header: Row | None, profile: Profile) -> i
         words = profile.words(row)
         if header is None:
             remark = profile.is_remark(row, apart=True) and not (profile.is_data(row) and row.cells[0][-1:] != ":")
-            before = remark or 2 * len(row.cells) <= profile.width or (words and len(row.cells) != profile.width)
+            before = remark or len(row.cells) < 0.8 * profile.width or (words and len(row.cells) != profile.width)
         else:
-            unlabelled = len(words) == len(row.filled) and profile.used > 1
+            unlabelled = not profile.values(row) and (
+                len(words) > 1 or len(words) == len(row.filled) < profile.used
+            )
             before = profile.is_units(row) or len(set(words)) > max(1, len(profile.values(row))) or unlabelled
         if not before:
             return index

@@ -21,6 +21,7 @@ from srm_gui.study.data.parsing.wording import quoted, some
 from srm_gui.study.data.table import ReadOptions
 
 _EXCEL_HINT = re.compile(r'"?sep=([ -!#-~\t])"?[,;\t]*', re.IGNORECASE)
+_TWO_COMMAS = re.compile(r"(?:-?\d+,\d+, +)+-?\d+,\d+ *")  # one with a blank parts cells, one without is decimal
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ def find_layout(name: str, lines: Lines, options: ReadOptions) -> Layout:
     hint = _EXCEL_HINT.fullmatch(lines[1])
     start = min(first_row or header_row or (2 if hint else 1), len(lines))
     picks = lines.sample(np.arange(start, len(lines) + 1)).tolist()
+    if (
+        2 * sum(bool(_TWO_COMMAS.fullmatch(lines[number])) for number in picks) > len(picks)
+        and not options.separator
+    ):
+        lines = lines.substituted(b", +", b";")
     separator = separators.checked(options.separator or (hint[1] if hint else separators.choose(lines, picks)))
     lines = _without_stray_separators(lines, picks, separator)
     sample = sample_rows(lines, separator, [start, header_row or 1, last_row or 1])
@@ -69,8 +75,8 @@ def find_layout(name: str, lines: Lines, options: ReadOptions) -> Layout:
         named = [f"row {row.number} ({quoted(row.text)})" for row in split(lines, numbers[:3], separator)]
         return [f"Left out {where}: {some(named, len(numbers))}."] if named else []
 
-    units = [row for row in rows if table.top <= row.number < first]
-    repeats = {row.text.casefold() for row in units[:4] if not first_row or not profile.is_data(row)}
+    heading = [row for row in rows if table.top - 3 < row.number < first][:6]
+    repeats = {row.text.casefold() for row in heading if row is header or profile.words(row)}
     skipped = np.array([row.number for row in data if _is_skipped(row, repeats, profile)], np.intp)
     extents = sample.extents.copy()
     extents[:first] = extents[high + 1 :] = extents[skipped] = 0
@@ -122,8 +128,7 @@ def _without_stray_separators(lines: Lines, picks: list[int], separator: str) ->
     stray = {";": ",", ",": ";"}.get(separator, ",;")
     if 5 * sum(lines[number].endswith(tuple(stray)) for number in picks) <= len(picks):
         return lines
-    pieces = (lines.data[lines.ends[c.start - 1] : lines.ends[c.stop - 1]] for c in lines.chunks(1, len(lines)))
-    return Lines(re.sub(f"[{stray}]+\n".encode(), b"\n", piece) for piece in pieces)
+    return lines.substituted(f"[{stray}]+\n".encode(), b"\n")
 
 
 def _table_of_words(rows: list[Row], separator: str) -> Block:

@@ -1,6 +1,7 @@
 """UTF-8 text as numbered lines, worked on in chunks so that no step takes long."""
 
 import io
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -57,6 +58,10 @@ class Lines:
         size = min(max(CHUNK, 300 * len(self.data) // len(self)), 5 * CHUNK)
         cuts = np.searchsorted(self.ends, np.arange(self.ends[first - 1], self.ends[last], size)[1:]) + 1
         return [range(*span) for span in pairwise(sorted({first, *cuts.tolist(), last + 1}))]
+
+    def substituted(self, pattern: bytes, text: bytes) -> "Lines":
+        spans = ((self.ends[chunk.start - 1], self.ends[chunk.stop - 1]) for chunk in self.chunks(1, len(self)))
+        return Lines(re.sub(pattern, text, self.data[start:end]) for start, end in spans)
 
     def sample(self, numbers: Indices) -> Indices:
         """As many of these lines as can be looked at in a moment: a head, a tail, and a spread between."""

@@ -99,7 +99,7 @@ class Profile:
     def has_numbers_as_names(self, row: Row, following: Row) -> bool:
         """Years or wavelengths head columns too. Unlike data, they run in order."""
         steps = steps_of(self.values(row))
-        if steps is None or len(row.filled) + 1 < self.used:
+        if steps is None or len(row.filled) + 1 < 0.9 * self.used:
             return False
         if self.words(row):
             return True

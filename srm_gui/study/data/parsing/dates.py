@@ -47,6 +47,9 @@ class Dates:
         turns, moves = [min((step < 0).sum(), (step > 0).sum()) for step in steps], np.count_nonzero(steps[0])
         if moves > 3 and 3 * min(turns) < max(turns) and 10 * min(turns) <= moves:
             return usual if turns[0] < turns[1] else other
+        steady = [moves > 3 and np.abs(step).max() <= 43_200 for step in steps]  # a logger's, with no day left out
+        if steady[0] != steady[1]:
+            return usual if steady[0] else other
         if other != YEAR_FIRST:
             return None
         # Days taken for years scatter a few weeks over decades. Without times, though, they may be years.
