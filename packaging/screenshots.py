@@ -7,21 +7,27 @@ import time
 from PySide6.QtWidgets import QApplication
 
 from srm_gui import processes
-from srm_gui.assets import DOCS, RESOURCES
+from srm_gui.assets import DOCS
 from srm_gui.ui import application
-from srm_gui.ui.pages.experiment import ExperimentPage
 from srm_gui.ui.pages.families import FamiliesPage
-from srm_gui.ui.pages.model import ModelPage
+from srm_gui.ui.pages.laboratory import LaboratoryPage
+from srm_gui.ui.pages.predict import PredictPage
+from srm_gui.ui.pages.risks import RisksPage
 from srm_gui.ui.window import Window
 
 
-def take(window: Window, name: str) -> None:
+def settle(window: Window) -> None:
     quiet = time.monotonic()
-    while time.monotonic() - quiet < 0.5:
+    while window.workspace.runner.jobs or time.monotonic() - quiet < 0.5:
         QApplication.processEvents()
         quiet = time.monotonic() if window.workspace.runner.jobs else quiet
         time.sleep(0.01)
-    if not window.grab().save(str(DOCS / "images" / f"{name}.png"), quality=0):
+
+
+def take(window: Window, name: str, *, page_only: bool = False) -> None:
+    settle(window)
+    picture = (window.centralWidget() if page_only else window).grab()
+    if not picture.save(str(DOCS / "images" / f"{name}.png"), quality=0):
         raise SystemExit(f"{name}.png could not be written.")
 
 
@@ -31,18 +37,18 @@ def main() -> None:
     window.resize(1400, 780)
     window.docks.reset()
     window.show()
-    window.begin()
+    window.menus["A calibration with unknowns (simulated)"].trigger()
+    settle(window)
+    window.turn_to(LaboratoryPage)
     take(window, "window")
-    window.services.opener.open(RESOURCES / "absorbance.csv")
-    take(window, "risks")
-    window.turn_to(ModelPage)
-    take(window, "model")
+    window.turn_to(RisksPage).toggles["in_units"].setChecked(True)
+    take(window, "risks", page_only=True)
     window.turn_to(FamiliesPage)
-    take(window, "compare")
-    page = window.turn_to(ExperimentPage)
-    page.forms[0].then(subject="1")
-    page.start()
-    take(window, "experiment")
+    take(window, "families", page_only=True)
+    window.turn_to(PredictPage).card.values.fields[0].setText("412 405")
+    window.page.card.values.fields[1].setText("River 7")
+    take(window, "unknowns", page_only=True)
+    window.workspace.runner.close()
     processes.stop_all()
 
 

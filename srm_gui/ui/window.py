@@ -80,6 +80,7 @@ class Window(QMainWindow):
 
         def go() -> None:
             if file:
+                self.welcome.hide()
                 self.services.opener.open(file)
                 self.banner.refresh()
             else:

@@ -63,7 +63,10 @@ def test_cells_pasted_among_the_unknowns_are_signals(standards):
     standards.menu("Paste a table")
     standards.wait()
     assert standards.workspace.table is table
-    assert page.grid.table["estimate"].values.tolist() == pytest.approx([50, 200], rel=0.005)
+    standards.type(page.card.values.fields[0], "910")
+    standards.wait()
+    assert page.grid.table["estimate"].values.tolist() == pytest.approx([50, 200, 300], rel=0.005)
+    assert [page.grid.cells.index(row, 0).data().strip() for row in range(3)] == ["A", "B", ""]
 
 
 def test_typed_signals_part_where_people_part_them():

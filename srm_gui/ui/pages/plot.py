@@ -151,5 +151,5 @@ class Plot(Canvas):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and self.figure:
+        if event.type() == QEvent.Type.PaletteChange and self.figure and self.isVisible():
             self.redraw()

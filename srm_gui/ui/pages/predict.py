@@ -163,9 +163,11 @@ class PredictPage(Page):
         def take(table: Table, _: ReadOptions) -> None:
             workspace.edit(new_rows=table, inverse=inverse)
 
-        if result is not None:
-            choose = partial(choices_for, result, source, ReadOptions(), inverse=inverse)
-            read = partial(self.services.opener.importer.read, source, then=take)
+        read = partial(self.services.opener.importer.read, source, then=take)
+        if inverse:
+            read(ReadOptions())
+        elif result is not None:
+            choose = partial(choices_for, result, source, ReadOptions())
             workspace.runner.start("predict", Job(choose, read, self.message.problem))
 
     def save(self) -> None:

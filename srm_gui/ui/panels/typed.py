@@ -1,6 +1,5 @@
 """A prediction, or an amount, for values as they are typed."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,16 +10,16 @@ from srm_gui.report import laboratory
 from srm_gui.report.content import Fact
 from srm_gui.report.numbers import number, percent, span
 from srm_gui.report.predictions import predictions
-from srm_gui.study.data.encoding import Variable
 from srm_gui.study.data.table import Column, Table
+from srm_gui.study.laboratory.unknowns import unknowns_among_standards
 from srm_gui.study.result import Result
 from srm_gui.ui.latest import Latest
+from srm_gui.ui.typed_rows import appended
 from srm_gui.ui.widgets.basics import Card, Message, button, column, row
 from srm_gui.ui.widgets.facts import Facts
 from srm_gui.ui.widgets.typed import TypedValues
 from srm_gui.ui.workspace import Workspace
 
-TYPED = "Typed values"
 MOST_ANSWERS = 4
 
 
@@ -66,10 +65,6 @@ def _solved(result: Result, k: int, given: Table) -> Answer:
     return Answer(facts)
 
 
-def _table(variables: Sequence[Variable], cells: Sequence[Sequence[str]]) -> Table:
-    return Table(TYPED, new_rows.typed(variables, cells).columns)
-
-
 class TypingCard(Card):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -97,7 +92,7 @@ class TypingCard(Card):
         result, k, (variables, cells) = self.workspace.result, self.workspace.shown, self.values.cells()
         answer = _solved if self.values.inverse else _predicted
         if result is not None and cells and cells[0]:
-            self.latest.ask((result, k, cells), lambda: answer(result, k, _table(variables, cells)))
+            self.latest.ask((result, k, cells), lambda: answer(result, k, new_rows.typed(variables, cells)))
         else:
             self.latest.ask(None, None)
 
@@ -111,16 +106,16 @@ class TypingCard(Card):
         self.message.problem(cause)
 
     def add(self) -> None:
-        """Under the values that were typed before. A table that was opened gives way, and Undo brings it back."""
-        project, (variables, cells) = self.workspace.project, self.values.cells()
-        if not cells or not cells[0]:
+        project, inverse, (variables, cells) = self.workspace.project, self.values.inverse, self.values.cells()
+        if project.result is None or not cells or not cells[0]:
             return
-        listed = project.new_rows
-        if listed and listed.name == TYPED and listed.names == [variable.name for variable in variables]:
-            cells = [[*map(old.text, old.values), *new] for old, new in zip(listed.columns, cells, strict=True)]
+        listed = project.new_rows if project.inverse == inverse else None
+        if inverse and listed is None:
+            listed = unknowns_among_standards(project.result.fit)
         try:
-            self.workspace.edit(new_rows=_table(variables, cells), inverse=self.values.inverse)
+            typed = new_rows.typed(variables, cells)
         except InputError as error:
             self._complain(str(error))
-        else:
-            self.values.start_afresh()
+            return
+        self.workspace.edit(new_rows=appended(listed, typed, inverse=inverse), inverse=inverse)
+        self.values.start_afresh()

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from srm_gui.study.data.encoding import Variable
-from srm_gui.study.data.table import Column, Table
+from srm_gui.study.data.table import CLOCKS, Column, Table
 from srm_gui.ui.widgets.basics import Chooser, Line, named
 
 SAMPLE = Variable("Sample", "text")
@@ -21,7 +21,10 @@ def typical(column: Column) -> str:
     values = column.present[:: max(1, len(column.present) // GLANCED)]
     if column.labelled:
         return column.text(np.bincount(values.astype(int)).argmax())
-    return column.text(np.quantile(values, 0.5, method="lower"))
+    middle = float(np.quantile(values, 0.5, method="lower"))
+    if column.unit in CLOCKS:  # it must be typed as a time
+        return ""
+    return f"{100 * middle:.10g}%" if column.unit == "%" else column.text(middle)
 
 
 def signals(text: str) -> list[str]:
