@@ -40,7 +40,7 @@ def test_unknowns_are_typed_and_reach_the_report(standards, tmp_path, monkeypatc
     user.click(page.card.add_button)
     user.type(area, "1510 9000")
     user.wait()
-    assert page.grid.table["estimate"].values.tolist() == pytest.approx(
+    assert page.predicted.table["estimate"].values.tolist() == pytest.approx(
         [100, 500, float("nan")], 0.005, nan_ok=True
     )
 
@@ -65,8 +65,8 @@ def test_cells_pasted_among_the_unknowns_are_signals(standards):
     assert standards.workspace.table is table
     standards.type(page.card.values.fields[0], "910")
     standards.wait()
-    assert page.grid.table["estimate"].values.tolist() == pytest.approx([50, 200, 300], rel=0.005)
-    assert [page.grid.cells.index(row, 0).data().strip() for row in range(3)] == ["A", "B", ""]
+    assert page.predicted.table["estimate"].values.tolist() == pytest.approx([50, 200, 300], rel=0.005)
+    assert [page.sheet.grid.cells.index(row, 0).data().strip() for row in range(3)] == ["A", "B", ""]
 
 
 def test_typed_signals_part_where_people_part_them():
@@ -93,7 +93,7 @@ def test_a_table_with_the_target_is_scored(user, table_file):
     user.menu("Predict for a table", table_file)
     user.wait()
     page = user.window.page
-    assert page.grid.table.rows == 90 and page.scores.isVisible() and page.plot.figure
+    assert page.grid.table.rows == 90 and page.sheet.isVisible() and page.plot.figure
 
 
 def test_the_formula_is_copied_for_a_spreadsheet(standards):

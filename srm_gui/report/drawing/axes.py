@@ -105,7 +105,10 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
         shown = range(max(1, math.ceil(low)), min(len(names), math.floor(high)) + 1)
         labels = [self._fitted(names[at - 1], room, wrap=self.upright and len(names) <= FEW) for at in shown]
         step = max(1, math.ceil((self._extent(labels) + (0 if self.upright else 10)) / each))
-        return dict(list(zip(map(float, shown), labels, strict=True))[::step])
+        ticks = list(zip(map(float, shown), labels, strict=True))
+        starts = range(min(step, len(ticks)))  # the shortest labels are the roundest sizes
+        start = min(starts, key=lambda at: np.mean([len(label) for _, label in ticks[at::step]]), default=0)
+        return dict(ticks[start::step])
 
     def _fitted(self, name: str, room: float, *, wrap: bool) -> str:
         """A long name on two lines, if it may be; and shortened where it is still too long."""

@@ -135,7 +135,8 @@ def _markers(result: Result, view: RiskView, *, in_legend: bool = False) -> list
 def _bound_strip(result: Result, view: RiskView, bound: Floats) -> Panel:
     low, high = focus([bound])
     curve = curve_series(LOOKS["bound"], bound, result.selected["srm"], high)
-    up = Axis("V_k", (low - 0.25 * (high - low), high + 0.1 * (high - low)))  # with room for the ring
+    limits = low - 0.25 * (high - low), high + 0.1 * (high - low)  # with room for the ring
+    up = Axis("V_k", limits, form=error_axis(result).form if view.in_units else "number")
     return Panel(knob_axis(result), up, [*_markers(result, view), *curve], weight=2)
 
 

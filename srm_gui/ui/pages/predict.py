@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QSplitter
 from srm_gui.files.new_rows import choices_for
 from srm_gui.report import laboratory, predictions
 from srm_gui.report.content import Figure, Sheet
+from srm_gui.report.laboratory.amounts import amounts_sheet
 from srm_gui.study.data.table import ReadOptions, Table
 from srm_gui.study.laboratory.unknowns import unknowns_among_standards
 from srm_gui.study.result import Result
@@ -34,23 +35,36 @@ HINTS = {
 @dataclass(frozen=True)
 class Predicted:
     table: Table  # as it is saved
-    first: str  # the first column that the program added
-    scores: Sheet | None = None
-    figure: Figure | None = None
+    sheet: Sheet | None  # the scores of predictions, or the amounts in unknowns
+    figure: Figure | None
+    inverse: bool = False
 
 
 def _predict(result: Result, k: int, given: Table | None) -> Predicted | None:
     if given is None:
         return None
     table = predictions.predictions(result, k, given)
-    return Predicted(table, "prediction", predictions.scores(result, k, given), predictions.plot(result, k, given))
+    return Predicted(table, predictions.scores(result, k, given), predictions.plot(result, k, given))
 
 
 def _solve(result: Result, k: int, given: Table | None) -> Predicted | None:
     if (signals := given or unknowns_among_standards(result.fit)) is None:
         return None
-    curve = laboratory.figures(result, k, signals, inverse=True).get("curve")
-    return Predicted(laboratory.unknowns(result, k, signals), "estimate", figure=curve() if curve else None)
+    table, curve = laboratory.unknowns(result, k, signals), laboratory.figures(result, k, signals, inverse=True)
+    return Predicted(
+        table, amounts_sheet(result.fit, table), curve["curve"]() if "curve" in curve else None, inverse=True
+    )
+
+
+def _for_reading(table: Table) -> tuple[Table, set[str]]:
+    """With what the user came for in view, beside the row's name; and the names of those columns."""
+    at = table.names.index("prediction")
+    given = table.columns[:at]
+    added = [
+        replace(own, name=f"90% {own.name}") if own.name in ("low", "high") else own for own in table.columns[at:]
+    ]
+    first = len(given) if len(given) <= 3 else 1
+    return Table(table.name, (*given[:first], *added, *given[first:])), {own.name for own in added}
 
 
 class PredictPage(Page):
@@ -68,7 +82,7 @@ class PredictPage(Page):
         self.direction, self.card = Chooser("What to work out", self._turn), TypingCard(self.workspace)
         self.heading, self.hint, self.message = Label(bold=True), Label(muted=True), Message()
         self.grid, self.plot = DataGrid("Predictions"), Plot(self.services, "The predictions, drawn")
-        self.scores = TitledSheet(self.services.exporter.sheet, 4)
+        self.sheet = TitledSheet(self.services.exporter.sheet, 6)
         self.grid.offer("&Save this table…", self.save)
         self.predicted: Predicted | None = None
         self.latest = Latest(self.workspace.runner, self._show, self._complain)
@@ -78,7 +92,7 @@ class PredictPage(Page):
         self.clear_button = button("Clear", partial(self.workspace.edit, new_rows=None), "Empty the list.")
         self.halves = QSplitter(Qt.Orientation.Vertical)
         self.halves.addWidget(self.grid)
-        self.halves.addWidget(column(self.scores, self.plot, stretch=1))
+        self.halves.addWidget(column(self.sheet, self.plot, stretch=1))
         self.halves.setSizes([300, 600])
         top = row(self.direction, self.heading, self.open_button, self.save_button, self.clear_button)
         self.heading.setSizePolicy(self.direction.sizePolicy())
@@ -131,18 +145,13 @@ class PredictPage(Page):
         self.save_button.setEnabled(found is not None)
         self.plot.show_made(found.figure if found else None)
         if found:
-            at, columns = found.table.names.index(found.first), found.table.columns
-            level = "95%" if self.inverse else "90%"
-            named = [
-                replace(own, name=f"{level} {own.name}") if own.name in ("low", "high") else own
-                for own in columns[at:]
-            ]
-            columns, added = (*columns[:at], *named), {own.name for own in named}
-            if at > 3:  # what the user came for must be in view, beside the row's name
-                columns = (columns[0], *columns[at:], *columns[1:at])
-            self.grid.show_table(Table(found.table.name, columns), computed=added)
-            self.scores.show_sheet(found.scores)
-            self.halves.widget(1).setVisible(bool(found.figure or found.scores))
+            self.grid.setVisible(not found.inverse)
+            if not found.inverse:
+                table, added = _for_reading(found.table)
+                self.grid.show_table(table, computed=added)
+            self.sheet.show_sheet(found.sheet)
+            self.plot.setVisible(found.figure is not None)
+            self.halves.widget(1).setVisible(bool(found.figure or found.sheet))
 
     def _complain(self, cause: str) -> None:
         self._show(None)

@@ -32,7 +32,7 @@ def relevant(workspace: Workspace) -> dict[str, bool]:
         "basis_size": bool(settled.basis),
         "intercept": measured and len(inputs) == 1,
         "weights": table is not None and not spectra,
-        "gaps": bool(fit and any(fit.table[own.name].missing for own in inputs)),
+        "gaps": bool(fit and len(inputs) > 1 and any(fit.table[own.name].missing for own in inputs)),
         "transform": measured and target is not None and target.low > 0,
         "log_inputs": table is not None
         and any(own.name in positive and own.high > DECADE * own.low for own in inputs),

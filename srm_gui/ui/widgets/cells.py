@@ -22,6 +22,7 @@ Role = Qt.ItemDataRole
 LEFT, RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
+MEASURED = 100  # columns; the others keep the usual width
 MOST_COPIED = 100_000  # cells
 
 
@@ -72,7 +73,8 @@ class Cells(QAbstractTableModel):
         if role == Role.TextAlignmentRole:
             return LEFT if self.texts[section] else RIGHT
         if role == Role.DisplayRole:
-            return self.indent(section) + self.heads[section]
+            indent = self.indent(section)
+            return indent + self.heads[section].replace("\n", f"\n{indent}")
         return tip(self.tips[section]) if role == Role.ToolTipRole else None
 
 
@@ -82,7 +84,7 @@ class Grid(QTableView):
         self.setAccessibleName(name)
         self.setAlternatingRowColors(True)
         self.setShowGrid(False)
-        self.widths: list[int] = []  # that the columns' texts need
+        self.widths: list[int] = []  # that the columns' cells need
         self.setTabKeyNavigation(False)
         self.cells = Cells(self)
         self.setModel(self.cells)
@@ -118,17 +120,17 @@ class Grid(QTableView):
             cells.endResetModel()
         self.horizontalHeader().viewport().update()
         self.viewport().update()
-        measure = self.fontMetrics().horizontalAdvance
-        some = range(0, rows, max(1, rows // 14))
-        self.widths = []
-        for at, head in enumerate(heads[:100]):
-            widest = max(map(measure, [*head.split("\n"), *(text(row, at) for row in (*some, *range(rows)[-1:]))]))
-            self.widths.append(min(widest + 16, 40 * self.fontMetrics().height()))
+        some = (*range(0, rows, max(1, rows // 14)), *range(rows)[-1:])
+        self.widths = [self.width_of(text(row, at) for row in some) for at in range(min(len(heads), MEASURED))]
         self.fit_columns()
 
+    def width_of(self, texts: Iterable[str]) -> int:
+        lines = "\n".join(texts).split("\n")
+        return max(map(self.fontMetrics().horizontalAdvance, lines)) + 16
+
     def fit_columns(self) -> None:
-        for at, width in enumerate(self.widths):
-            self.setColumnWidth(at, min(width + 2, 22 * self.fontMetrics().height()))
+        for at, (width, head) in enumerate(zip(self.widths, self.cells.heads, strict=False)):
+            self.setColumnWidth(at, min(max(width, self.width_of([head])) + 2, 22 * self.fontMetrics().height()))
 
     def block(self, rows: range, columns: range) -> Iterable[Sequence[Cell]]:
         """The header and the cells of a rectangle."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableView
 
@@ -11,12 +11,20 @@ from srm_gui.report.content import Sheet
 from srm_gui.report.markup import SYMBOL
 from srm_gui.ui.widgets.cells import Grid
 
+Scrolls = Qt.ScrollBarPolicy
 LOWERED = str.maketrans("kemp", "ₖₑₘₚ", "_")
+WRAPPED_ROWS = 200
 
 
 def _lowered(text: str) -> str:
     """A cell holds no markup, so the symbols get letters that are subscripts already."""
     return SYMBOL.sub(lambda symbol: symbol[0].translate(LOWERED), text)
+
+
+def _two_lines(text: str) -> str:
+    blanks = [at for at, sign in enumerate(text) if sign == " "]
+    at = min(blanks, key=lambda at: abs(at - len(text) / 2), default=None)
+    return text if at is None or len(text) < 10 else f"{text[:at]}\n{text[at + 1 :]}"
 
 
 class SheetGrid(Grid):
@@ -33,6 +41,7 @@ class SheetGrid(Grid):
         self.sheet: Sheet | None = None
         self.most_rows, self.narrow, self._filling = most_rows, narrow, False
         self.verticalHeader().hide()
+        self.setWordWrap(True)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.horizontalHeader().setSectionsClickable(False)
         self.offer("&Save this table…", lambda: save(self.sheet) if self.sheet else None)
@@ -44,6 +53,8 @@ class SheetGrid(Grid):
         if sheet is not self.sheet:
             self.sheet, fields = sheet, sheet.fields
             self.cells.marked = () if sheet.marked is None else (sheet.marked,)
+            whole = len(sheet.rows) <= self.most_rows
+            self.setVerticalScrollBarPolicy(Scrolls.ScrollBarAlwaysOff if whole else Scrolls.ScrollBarAsNeeded)
             self.fill(
                 len(sheet.rows),
                 heads=[_lowered(field.name) for field in fields],
@@ -51,7 +62,6 @@ class SheetGrid(Grid):
                 texts=[*map(sheet.is_text, range(len(fields)))],
                 text=lambda row, column: _lowered(fields[column].show(sheet.rows[row][column])),
             )
-            self._fit_height()
             if sheet.marked is not None and not self.hasFocus():
                 self.scrollTo(self.cells.index(sheet.marked, 0))
         self.select_row(selected)
@@ -66,8 +76,14 @@ class SheetGrid(Grid):
         self._filling = False
 
     def fit_columns(self) -> None:
-        """Texts give way to numbers where room is short, and spare room is shared."""
-        room, widths, least = self.viewport().width(), list(self.widths), 10 * self.fontMetrics().height()
+        """Where room is short, headings and then texts go on more lines. Spare room is shared."""
+        room, least = self.viewport().width(), 8 * self.fontMetrics().height()
+        heads = [_lowered(field.name) for field in self.sheet.fields] if self.sheet else []
+        widths = self._widths(heads)
+        if sum(widths) > room and not self.narrow:
+            heads = [_two_lines(head) for head in heads]
+            widths = self._widths(heads)
+        needed = list(widths)
         for at in sorted(range(len(widths)), key=lambda at: -widths[at]):
             if self.cells.texts[at] and widths[at] > least and sum(widths) > room:
                 widths[at] = max(least, widths[at] - (sum(widths) - room))
@@ -78,6 +94,26 @@ class SheetGrid(Grid):
             self.setColumnHidden(at, at >= len(widths))
             if at < len(widths):
                 self.setColumnWidth(at, widths[at] + spare)
+        if heads != self.cells.heads:
+            self.cells.heads = heads
+            self.cells.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(heads) - 1)
+            self.updateGeometries()
+        self._fit_rows([at for at, width in enumerate(widths) if width < needed[at]])
+
+    def _widths(self, heads: Sequence[str]) -> list[int]:
+        return [max(width, self.width_of([head])) for width, head in zip(self.widths, heads, strict=False)]
+
+    def _fit_rows(self, wrapped: Sequence[int]) -> None:
+        usual, metrics = self.verticalHeader().defaultSectionSize(), self.fontMetrics()
+        for row in range(min(self.cells.rows, WRAPPED_ROWS)):
+            boxes = (
+                metrics.boundingRect(
+                    0, 0, self.columnWidth(at) - 10, 0, Qt.TextFlag.TextWordWrap, self.cells.text(row, at)
+                )
+                for at in wrapped
+            )
+            self.setRowHeight(row, max([usual, *(box.height() + 5 for box in boxes)]))
+        self._fit_height()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -85,7 +121,7 @@ class SheetGrid(Grid):
 
     def height_for(self, rows: int) -> int:
         bar, head = self.horizontalScrollBar(), self.horizontalHeader().sizeHint().height()
-        height = head + rows * self.verticalHeader().defaultSectionSize() + 2 * self.frameWidth()
+        height = head + sum(map(self.rowHeight, range(min(rows, WRAPPED_ROWS)))) + 2 * self.frameWidth()
         return height + bar.sizeHint().height() if bar.maximum() else height
 
     def _fit_height(self) -> None:
