@@ -4,7 +4,10 @@ import errno
 import io
 import multiprocessing
 import os
+import signal
 import sys
+import threading
+import time
 from collections.abc import Sequence
 
 from srm_gui import processes
@@ -12,6 +15,9 @@ from srm_gui.cli.arguments import parse
 from srm_gui.errors import InputError
 from srm_gui.report.plain import printable
 from srm_gui.work import silent
+
+INTERRUPTED = 130  # as shells report Ctrl+C
+GRACE = 0.4  # seconds after it, in which the work may end in good order
 
 
 def _on_terminal(text: str, share: float) -> None:
@@ -28,11 +34,29 @@ def _print(text: str) -> None:
             raise InputError(f"The output could not be written: {error.strerror}.") from None
 
 
+def _end_soon_after_interrupt() -> None:
+    """Python sees Ctrl+C only between calls, and one decomposition of a large matrix takes seconds."""
+    received, sent = os.pipe()
+    if sys.platform != "win32":
+        os.set_blocking(sent, False)
+    signal.set_wakeup_fd(sent)
+
+    def watch() -> None:
+        while os.read(received, 1)[0] != signal.SIGINT:
+            pass
+        time.sleep(GRACE)
+        os._exit(INTERRUPTED)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a console's code page may lack Δ, or the user's names
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if argv is None:  # it is the program, not a call within another
+        _end_soon_after_interrupt()
     arguments = parse(sys.argv[1:] if argv is None else argv)
     watched = sys.stderr.isatty()
     try:
@@ -47,5 +71,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         processes.stop_all()
-        return 130
+        return INTERRUPTED
     return 0

@@ -37,7 +37,7 @@ class Banner(QWidget):
         if workspace.problem:
             self.message.problem(workspace.problem + old)
         elif workspace.provisional and job:
-            self.message.note("This answer is provisional: more families are being tried.")
+            self.message.say("")  # the verdict says so itself
         elif workspace.provisional:
             self.message.caution("This answer is provisional: it was stopped before all families were tried.")
         elif stale and job:

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -100,6 +101,25 @@ def test_output_to_a_full_disk_gives_one_message():
         2,
         "srm: The output could not be written: No space left on device.\n",
     )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a program cannot be sent Ctrl+C there")
+def test_ctrl_c_ends_the_program_within_a_call_that_never_looks_up():
+    code = (
+        "import hashlib, signal, sys; from srm_gui.cli import commands, main\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "def plan(*_): print(flush=True); hashlib.pbkdf2_hmac('sha256', b'', b'', 2**31 - 1)\n"
+        "commands.plan = plan; sys.exit(main())"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code, "plan"], **pipes) as program:
+        try:
+            assert program.stdout.readline()
+            time.sleep(0.2)
+            program.send_signal(signal.SIGINT)
+            assert (program.wait(20), program.stderr.read()) == (130, b"")
+        finally:
+            program.kill()
 
 
 def test_a_killed_worker_gives_a_message_and_the_next_call_works():
