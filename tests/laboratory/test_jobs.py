@@ -79,6 +79,21 @@ def test_a_plateau_that_was_not_reached_gives_no_ec50():
     assert re.search("not determined|outside the measured range", laboratory.summary(result, 1)[0])
 
 
+def test_a_dose_response_has_no_recoveries_and_an_assay_its_working_range():
+    doses = np.repeat(10.0 ** np.arange(-3, 6), 3)
+    y = 5 + 90 / (1 + doses / 10) + np.tile([-0.5, 0, 0.5], 9)
+    said = {
+        name: laboratory.summary(
+            srm_gui.analyze({name: doses, "y": y}, target="y", family="sigmoid", sizes=[4]), 1
+        )
+        for name in ("Inhibitor (nM)", "Standard (nM)")
+    }
+    assert len(said["Inhibitor (nM)"]) == 1
+    assert re.match(
+        r"The standards read back within 20% only from (0.1|1) to (100|1,000) nM", said["Standard (nM)"][1]
+    )
+
+
 def test_other_data_call_for_none_of_it():
     result = srm_gui.analyze(*wavy(), family="polynomial")
     assert not any([laboratory.title(result), laboratory.takes_unknowns(result), laboratory.parts(result, 1)])

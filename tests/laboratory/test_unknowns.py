@@ -10,7 +10,8 @@ import srm_gui
 from srm_gui.errors import InputError
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.laboratory import statistics
-from srm_gui.study.laboratory.inverse import inverse, recoveries
+from srm_gui.study.laboratory.inverse import inverse
+from srm_gui.study.laboratory.recoveries import recoveries
 from srm_gui.study.laboratory.regression import Regression
 from srm_gui.study.laboratory.unknowns import read_unknowns
 

@@ -15,7 +15,10 @@ def amounts_sheet(fit: Fit, solved: Table) -> Sheet:
     if len(given) > MOST_GIVEN_COLUMNS:  # the sample's name comes first, and its signal last
         given = [*given[: MOST_GIVEN_COLUMNS // 2], *given[-MOST_GIVEN_COLUMNS // 2 :]]
     columns: SheetColumns = [
-        (Field(capitalised(own.name), form="measured"), own.values if own.kind == "number" else _texts(own))
+        (
+            Field(capitalised(own.name), form=".5g" if own.name.startswith("mean ") else "measured"),
+            own.values if own.kind == "number" else _texts(own),
+        )
         for own in given
     ]
     columns += [

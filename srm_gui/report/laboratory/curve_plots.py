@@ -13,7 +13,12 @@ from srm_gui.study.laboratory.inverse import Inversion
 from srm_gui.study.laboratory.jobs import STANDARDS, job_of
 from srm_gui.study.laboratory.regression import Regression, regression_of
 
-TITLES = {"Calibration": "Calibration curve", "Assay": "Standard curve", "Kinetics": "Time course"}
+TITLES = {
+    "Calibration": "Calibration curve",
+    "Assay": "Standard curve",
+    "Dose response": "Dose–response curve",
+    "Kinetics": "Time course",
+}
 
 
 def _bands(regression: Regression, grid: Floats) -> list[Series]:

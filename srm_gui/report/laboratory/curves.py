@@ -6,8 +6,8 @@ from srm_gui.report.content import Field, Sheet, SheetColumns
 from srm_gui.report.laboratory.sentences import p_equals, p_value, weighting
 from srm_gui.report.numbers import number, share
 from srm_gui.study.laboratory import statistics
-from srm_gui.study.laboratory.inverse import Recoveries, recoveries
 from srm_gui.study.laboratory.jobs import STANDARDS, Job
+from srm_gui.study.laboratory.recoveries import Recoveries, recoveries
 from srm_gui.study.laboratory.regression import Regression
 from srm_gui.wording import listing
 
@@ -16,7 +16,7 @@ MOST_LEVELS = 60
 
 def sheets(regression: Regression, job: Job) -> list[Sheet]:
     found = [parameters(regression), fit_statistics(regression, limits=job in STANDARDS)]
-    if job in STANDARDS and len(np.unique(regression.x)) <= MOST_LEVELS:
+    if job in STANDARDS and regression.x.min() >= 0 and len(np.unique(regression.x)) <= MOST_LEVELS:
         found.append(_recoveries(regression, recoveries(regression)))
     return [sheet for sheet in found if sheet]
 

@@ -8,11 +8,11 @@ from srm_gui.learning.linear.basis import INTERCEPT
 from srm_gui.learning.preparation.step import prepare_inputs
 from srm_gui.report.numbers import number, share, span
 from srm_gui.study.laboratory import statistics
-from srm_gui.study.laboratory.inverse import recoveries
 from srm_gui.study.laboratory.jobs import STANDARDS, Job
+from srm_gui.study.laboratory.recoveries import TOLERANCE, recoveries
 from srm_gui.study.laboratory.regression import Regression
 from srm_gui.study.laboratory.statistics import Estimate
-from srm_gui.wording import capitalised, counted
+from srm_gui.wording import capitalised
 
 MOST_TERMS = 3  # of an equation that is written out
 DOSES, TIMES = ("EC50", "Midpoint"), ("Half-life", "Doubling time")
@@ -84,13 +84,19 @@ def _phrase(regression: Regression, estimate: Estimate) -> str:
     return text
 
 
+def _read_back(regression: Regression) -> str:
+    found = recoveries(regression)
+    recovery, working = found.recovery[found.nominal > 0], found.working_range
+    if len(working) == len(recovery) > 0:
+        return f"the standards read back at {share(recovery.min())} to {share(recovery.max())}"
+    if len(working) < 2:
+        return f"the standards do not read back within {share(TOLERANCE)}"
+    ends = f"{number(working[0], 3)} to {_amount(regression, working[-1])}"
+    return f"the standards read back within {share(TOLERANCE)} only from {ends}"
+
+
 def _standards(regression: Regression) -> str:
-    found, phrases = recoveries(regression), []
-    recovery = found.recovery[found.nominal > 0]
-    if not np.isnan(recovery).all():
-        phrases.append(f"the standards read back at {share(np.nanmin(recovery))} to {share(np.nanmax(recovery))}")
-        if missed := int(np.isnan(recovery).sum()):
-            phrases[0] += f", but for {counted(missed, 'level')} off the curve"
+    phrases = [_read_back(regression)] if regression.x.min() >= 0 else []
     test = statistics.lack_of_fit(regression)
     if test and test.significant:
         phrases.append(f"there is lack of fit ({p_equals(test.p_value)})")

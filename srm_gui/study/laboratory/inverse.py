@@ -110,7 +110,9 @@ class Inversion:
         found = np.full(len(y), np.nan)
         for cut in blocks(len(y), len(self.grid)):
             distances = np.where(self.crossings(y[cut]), np.abs(self.grid[1:] - x[cut, None]), np.inf)
-            found[cut] = np.where(distances.min(axis=1) < np.inf, self.solve(y[cut], distances.argmin(axis=1)), np.nan)
+            found[cut] = np.where(
+                distances.min(axis=1) < np.inf, self.solve(y[cut], distances.argmin(axis=1)), np.nan
+            )
         return found
 
     def amounts(self, signals: Floats, replicates: Indices, level: float) -> Amounts:
@@ -204,25 +206,3 @@ def _bisect(passed: Callable[[Floats], Floats], inner: Floats, outer: Floats) ->
         beyond = passed(middle)
         inner, outer = np.where(beyond, inner, middle), np.where(beyond, middle, outer)
     return np.asarray((inner + outer) / 2)
-
-
-class Recoveries(NamedTuple):
-    """For each level of the standards."""
-
-    nominal: Floats
-    replicates: Indices
-    signal: Floats  # the mean
-    found: Floats  # the mean of the amounts read back off the curve; NaN if it misses one of the signals
-    recovery: Floats  # found over nominal
-    variation: Floats  # the coefficient of variation of those amounts
-
-
-def recoveries(regression: Regression) -> Recoveries:
-    x = regression.x[:, 0]
-    amounts = Inversion(regression).nearest(regression.y, x)
-    nominal, level, counts = np.unique(x, return_inverse=True, return_counts=True)
-    found = np.bincount(level, amounts) / counts
-    with np.errstate(divide="ignore", invalid="ignore"):
-        deviations = np.sqrt(np.bincount(level, (amounts - found[level]) ** 2) / (counts - 1))
-        recovery, variation = (np.where(nominal > 0, ratio, np.nan) for ratio in (found / nominal, deviations / np.abs(found)))
-    return Recoveries(nominal, counts, np.bincount(level, regression.signals) / counts, found, recovery, variation)

@@ -1,5 +1,6 @@
 """Which of the laboratory's jobs a fit is, if any."""
 
+import re
 from typing import Literal
 
 from srm_gui.learning.nonlinear.curves import CurvePath
@@ -7,8 +8,14 @@ from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.detection.standards import TIME_NAME
 from srm_gui.study.laboratory.inverse import invertible
 
-Job = Literal["", "Calibration", "Assay", "Kinetics", "Curve", "Spectra", "Surface"]
+Job = Literal["", "Calibration", "Assay", "Dose response", "Kinetics", "Curve", "Spectra", "Surface"]
 STANDARDS = ("Calibration", "Assay")  # the jobs whose curve is made to be read backwards
+# A sigmoid of such columns is fitted for its EC50, and its plateaus are not meant to be read back.
+EFFECT = re.compile(
+    r"dos[ei]|inhib|agonist|drug|compound|substrate|ligand|^log|activity|viab|surviv|respon|effect|growth|rate\b|"
+    r"velocity|mortal",
+    re.IGNORECASE,
+)
 
 
 def job_of(fit: Fit) -> Job:
@@ -18,8 +25,16 @@ def job_of(fit: Fit) -> Job:
         return "Surface"
     if not invertible(fit):
         return ""
+    (variable,), sigmoid = fit.models.encoding.inputs, fit.family.name == "sigmoid"
+    timed = TIME_NAME.fullmatch(variable.name)
+    if (
+        sigmoid
+        and not timed
+        and (variable.low < 0 or any(map(EFFECT.search, (variable.name, fit.models.target.name))))
+    ):
+        return "Dose response"
     if fit.design == "standards":
-        return "Assay" if fit.family.name == "sigmoid" else "Calibration"
+        return "Assay" if sigmoid else "Calibration"
     if isinstance(fit.models.path, CurvePath):
-        return "Kinetics" if TIME_NAME.fullmatch(fit.models.encoding.inputs[0].name) else "Curve"
+        return "Kinetics" if timed else "Curve"
     return "Curve" if fit.design == "curve" else ""
