@@ -109,6 +109,7 @@ def test_standards_are_judged_between_their_levels_and_on_the_scale_of_their_wei
     drawn = result.fit.table["amount"].values
     rest = frame[~frame.amount.isin(drawn)]
     assert (drawn.min(), drawn.max(), len(rest), result.fit.scheme) == (1, 3**7, 6, "levels")
+    assert outcome.to_dict()["rows"] == len(drawn)
     errors = np.abs(result.predict(rest, 1) - rest.y) ** (2 if loss == "squared" else 1)
     assert outcome.risks["true"][1, 0] == pytest.approx(np.mean(errors / rest.amount**2) / np.mean(drawn**-2))
 

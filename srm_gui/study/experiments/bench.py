@@ -144,11 +144,14 @@ def learning_curve(
     most = min(int(0.8 * drawn.table.rows) if isinstance(drawn, Subsample) else 4 * drawn.rows, 50_000)
     fewest = min(max(most // 2, 4), max(2 * (settings.folds or 0), 20, most // 32))
     counts = np.unique(np.geomspace(fewest, max(most, fewest), 6).round().astype(int))
-    outcomes, failure = [], InputError("There are too few rows for a learning curve.")
+    outcomes: list[Outcome] = []
+    failure = InputError("There are too few rows for a learning curve.")
     for at, rows in enumerate(counts.tolist()):
         step = part(progress, at / len(counts), (at + 1) / len(counts), f"{rows:,} rows: ")
         try:
-            outcomes.append(run(replace(planned, source=replace(drawn, rows=rows)), step))
+            experiment = planned.on_rows(rows)
+            if not outcomes or experiment.source.rows > outcomes[-1].experiment.source.rows:
+                outcomes.append(run(experiment, step))
         except InputError as error:  # a structure may be too large for the smallest samples
             failure = error
     if len(outcomes) < 2:

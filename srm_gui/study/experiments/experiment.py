@@ -13,7 +13,7 @@ from srm_gui.stored import stored
 from srm_gui.study.analysis.choices import settle
 from srm_gui.study.analysis.fit import prepare
 from srm_gui.study.analysis.problem import family_of
-from srm_gui.study.analysis.sources import DataSource
+from srm_gui.study.analysis.sources import DataSource, settle_source
 from srm_gui.study.contest import is_open
 from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.systems import Simulation
@@ -80,9 +80,18 @@ class Experiment:
         settings = replace(choices.settings, exclude=(), exclude_reasons=())
         table = population_of(choices.table, choices.settings)
         if isinstance(source, Subsample):
-            return cls(replace(source, table=table, rows=rows or source.rows), settings, repetitions)
+            return cls(replace(source, table=table), settings, repetitions).on_rows(rows or source.rows)
         usual = 2 * table.rows // 3 if settings.cv == "levels" else table.rows // 3
-        return cls(Subsample(table, rows or min(max(usual, 4), 2000), settings.seed), settings, repetitions)
+        rows = rows or min(max(usual, 4), 2000)
+        return cls(Subsample(table, rows, settings.seed), settings, repetitions).on_rows(rows)
+
+    def on_rows(self, rows: int) -> "Experiment":
+        """Standards are drawn in whole levels, so their samples may need more rows than were asked for."""
+        source = replace(self.source, rows=rows)
+        if isinstance(source, Subsample) and self.settings.cv == "levels":
+            drawn = settle_source(source, self.settings).table.rows
+            source = replace(source, rows=min(drawn, int(0.9 * source.table.rows)))
+        return replace(self, source=source)
 
     def changed(self, source: dict[str, Any], settings: dict[str, Any]) -> "Experiment":
         """Under other conditions it is no longer a row of the paper."""
