@@ -204,6 +204,7 @@ EDGES = [run for run in itertools.product([-1, 0, 1], repeat=3) if sum(map(abs, 
         (EDGES + [(0, 0, 0)] * 3, "loo"),
         (EDGES[1:] + [(0, 0, 0)] * 3, "loo"),
         (list(itertools.product([0, 1], repeat=4)), "loo"),
+        ([run for run in itertools.product(range(4), repeat=3) if sum(run) == 3] * 2, "grouped"),
         (list(itertools.product([10, 20, 50], repeat=2)) * 2, "grouped"),
     ],
 )

@@ -21,7 +21,7 @@ class Surface:
 
 
 def find_surface(inputs: Sequence[Column]) -> Surface | None:
-    """Factorial, composite and Box–Behnken designs, also with a run or two lost."""
+    """Factorial, composite, Box–Behnken and mixture designs, also with a run or two lost."""
     runs, factors = len(inputs[0].values), [column for column in inputs if column.kind == "number"]
     if not 6 <= runs <= MOST_RUNS or len(factors) < 2 or len(inputs) > MOST_FACTORS:
         return None
@@ -35,7 +35,12 @@ def find_surface(inputs: Sequence[Column]) -> Surface | None:
     centred = 2 * coded / coded.max(axis=0) - 1
     scores = standardised(coded)
     correlations = (scores.T @ scores / runs)[np.triu_indices(len(factors), 1)]
-    if max(np.abs(centred.mean(axis=0)).max(), np.abs(correlations).max()) > min(3 / runs, 0.25):
+    imbalance = max(np.abs(centred.mean(axis=0)).max(), np.abs(correlations).max())
+    wholes = np.sum([column.values for column in factors], axis=0)
+    mixture = len(factors) > 2 and np.ptp(wholes) < 0.02 * np.min(
+        [np.ptp(c.values) for c in factors]
+    )  # thirds may be rounded
+    if imbalance > min(3 / runs, 0.25) and not mixture:
         return None
     _, first, points, sizes = np.unique(
         np.array(codes).T, axis=0, return_index=True, return_inverse=True, return_counts=True
@@ -44,5 +49,5 @@ def find_surface(inputs: Sequence[Column]) -> Surface | None:
     if not (planned(outer) or np.mean(outer == 1) >= 0.8):
         return None
     squares = int(np.count_nonzero(coded.max(axis=0) > 1))
-    terms = 1 + len(inputs) * (len(inputs) + 1) // 2 + squares
+    terms = len(inputs) * (len(inputs) + 1) // 2 + (0 if mixture else 1 + squares)
     return Surface(points.ravel(), planned(outer) and len(sizes) >= terms + 3)
