@@ -82,6 +82,5 @@ def with_new_rows(
     project: Project, path: Path, choices: ReadOptions, inverse: bool, progress: Progress
 ) -> Project:
     assert project.result is not None
-    if not inverse:
-        choices = choices_for(project.result, path, choices, progress)
+    choices = choices_for(project.result, path, choices, progress, inverse=inverse)
     return replace(project, new_rows=read(path, choices, progress).table, inverse=inverse)

@@ -103,6 +103,16 @@ class Exporter:
     def _save(
         self, what: str, formats: dict[str, str], render: Callable[[str], bytes], others: Iterable[Origin] = ()
     ) -> None:
+        write = partial(self._write, what, formats, render, others)
+        if self.workspace.provisional:
+            text = "The answer is provisional, as some families are still untried. Export it all the same?"
+            asking.ask(self.window, "Provisional", text, {"Export": write, "Cancel": lambda: None})
+        else:
+            write()
+
+    def _write(
+        self, what: str, formats: dict[str, str], render: Callable[[str], bytes], others: Iterable[Origin]
+    ) -> None:
         if formats.keys() & {".pdf", ".html", ".docx"}:
             processes.warm_up("export", export.warm_up)
         path = asking.file_to_save(self.window, f"Export the {what}", f"{self.stem()} {what}", formats)

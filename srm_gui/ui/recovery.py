@@ -91,7 +91,7 @@ class Recovery(QObject):
 
     def abandoned(self) -> Autosave | None:
         """The latest work that a crash left behind."""
-        written = {}
+        written: dict[Path, float] = {}
         for folder in _folders():
             with suppress(OSError):
                 written |= {file: file.stat().st_mtime for file in folder.glob("*.srm")}

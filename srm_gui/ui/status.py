@@ -36,6 +36,10 @@ class Banner(QWidget):
         old = " The result shown is the last good one." if workspace.result else ""
         if workspace.problem:
             self.message.problem(workspace.problem + old)
+        elif workspace.autosave_problem:
+            self.message.caution(
+                workspace.autosave_problem + (" The result shown is out of date." if stale else "")
+            )
         elif workspace.provisional and job:
             self.message.say("")  # the verdict says so itself
         elif workspace.provisional:
@@ -46,10 +50,8 @@ class Banner(QWidget):
             self.message.caution(
                 "The result shown is out of date." if workspace.result else "There is no result yet."
             )
-        elif workspace.table_changed_on_disk:
-            self.message.caution("The table has changed on disk.")
         else:
-            self.message.caution(workspace.autosave_problem)
+            self.message.caution("The table has changed on disk." if workspace.table_changed_on_disk else "")
         self.run_button.setVisible(stale and not job and not workspace.problem)
         self.reload_button.setVisible(not stale and workspace.table_changed_on_disk)
         self.setVisible(bool(self.message.words))

@@ -98,7 +98,7 @@ class Workspace(Editing):
     def open(
         self, project: Project, path: Path | None = None, fingerprint: str | None = None, *, unsaved: bool = False
     ) -> None:
-        for lane in ("task", "open", "analysis"):
+        for lane in ("task", "open", "predict", "analysis"):
             self.runner.cancel(lane)
         self.path, self.fingerprint, self.table_changed_on_disk = path, fingerprint, False
         self.history, self.saved_stamp, self._finished = History(), object(), None

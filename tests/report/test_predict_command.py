@@ -15,7 +15,7 @@ MODEL = "analyze data.csv --target p<n --family polynomial --sizes 1:3"
 
 def test_predictions_have_intervals_and_are_scored(srm, tmp_path):
     srm(f"{MODEL} --save work.srm")
-    (new := mixed(seed=4)).to_csv("new.csv", index=False)
+    (new := mixed(seed=4).round({"p<n": 0})).to_csv("new.csv", index=False)
     printed = srm("predict work.srm new.csv --output out.csv --output out.xlsx")
     result = projects.load(tmp_path / "work.srm").result
     expected = np.column_stack([result.predict(new), *result.predict_interval(new)])

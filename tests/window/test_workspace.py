@@ -53,6 +53,8 @@ def test_a_provisional_answer_is_shown_but_never_saved_or_undone_to(contest, pro
 
 def test_an_export_waits_for_the_final_answer(contest, tmp_path, monkeypatch, qtbot):
     monkeypatch.setattr(asking, "file_to_save", lambda *_: tmp_path / "tables.xlsx")
+    contest.exporter.table(contest.workspace.table, "predictions")
+    assert "provisional" in contest.answer("Cancel")
     contest.exporter.tables()
     qtbot.wait(80)
     assert not contest.workspace.runner.writing and not (tmp_path / "tables.xlsx").exists()
