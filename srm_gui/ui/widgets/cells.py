@@ -84,6 +84,7 @@ class Grid(QTableView):
         self.setAccessibleName(name)
         self.setAlternatingRowColors(True)
         self.setShowGrid(False)
+        self.heads: Sequence[str] = ()  # as they were given; the header may break them into lines
         self.widths: list[int] = []  # that the columns' cells need
         self.setTabKeyNavigation(False)
         self.cells = Cells(self)
@@ -115,13 +116,14 @@ class Grid(QTableView):
         cells, same_shape = self.cells, (rows, len(heads)) == (self.cells.rows, len(self.cells.heads))
         if not same_shape:
             cells.beginResetModel()
+        some = (*range(0, rows, max(1, rows // 14)), *range(rows)[-1:])
+        self.widths = [self.width_of(text(row, at) for row in some) for at in range(min(len(heads), MEASURED))]
+        self.heads = heads
         cells.rows, cells.heads, cells.tips, cells.texts, cells.text = rows, heads, tips, texts, text
         if not same_shape:
             cells.endResetModel()
         self.horizontalHeader().viewport().update()
         self.viewport().update()
-        some = (*range(0, rows, max(1, rows // 14)), *range(rows)[-1:])
-        self.widths = [self.width_of(text(row, at) for row in some) for at in range(min(len(heads), MEASURED))]
         self.fit_columns()
 
     def width_of(self, texts: Iterable[str]) -> int:

@@ -53,8 +53,6 @@ class SheetGrid(Grid):
         if sheet is not self.sheet:
             self.sheet, fields = sheet, sheet.fields
             self.cells.marked = () if sheet.marked is None else (sheet.marked,)
-            whole = len(sheet.rows) <= self.most_rows
-            self.setVerticalScrollBarPolicy(Scrolls.ScrollBarAlwaysOff if whole else Scrolls.ScrollBarAsNeeded)
             self.fill(
                 len(sheet.rows),
                 heads=[_lowered(field.name) for field in fields],
@@ -62,6 +60,8 @@ class SheetGrid(Grid):
                 texts=[*map(sheet.is_text, range(len(fields)))],
                 text=lambda row, column: _lowered(fields[column].show(sheet.rows[row][column])),
             )
+            whole = len(sheet.rows) <= self.most_rows
+            self.setVerticalScrollBarPolicy(Scrolls.ScrollBarAlwaysOff if whole else Scrolls.ScrollBarAsNeeded)
             if sheet.marked is not None and not self.hasFocus():
                 self.scrollTo(self.cells.index(sheet.marked, 0))
         self.select_row(selected)
@@ -78,7 +78,7 @@ class SheetGrid(Grid):
     def fit_columns(self) -> None:
         """Where room is short, headings and then texts go on more lines. Spare room is shared."""
         room, least = self.viewport().width(), 8 * self.fontMetrics().height()
-        heads = [_lowered(field.name) for field in self.sheet.fields] if self.sheet else []
+        heads = list(self.heads)
         widths = self._widths(heads)
         if sum(widths) > room and not self.narrow:
             heads = [_two_lines(head) for head in heads]
@@ -94,7 +94,7 @@ class SheetGrid(Grid):
             self.setColumnHidden(at, at >= len(widths))
             if at < len(widths):
                 self.setColumnWidth(at, widths[at] + spare)
-        if heads != self.cells.heads:
+        if heads != list(self.cells.heads):
             self.cells.heads = heads
             self.cells.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(heads) - 1)
             self.updateGeometries()
