@@ -1,6 +1,6 @@
 """Reports, figures and tables out. They are drawn in another process, so the window never waits for Qt."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from srm_gui import processes
 from srm_gui.files import projects, spreadsheets, writing
 from srm_gui.report import document, export
 from srm_gui.report.content import Figure, Sheet, Size
-from srm_gui.study.data.table import Origin, Table
+from srm_gui.study.data.table import Table
 from srm_gui.study.project import Caption
 from srm_gui.ui.dialogs import asking
 from srm_gui.ui.dialogs.figure import FigureDialog
@@ -95,30 +95,24 @@ class Exporter:
     def sheet(self, sheet: Sheet) -> None:
         self._save(sheet.title.lower().split(".")[0], export.TABLES, partial(export.table_bytes, [sheet]))
 
-    def table(self, table: Table, what: str, sources: Iterable[str] = ()) -> None:
-        """`sources` are further files that must not be overwritten."""
-        others = [Origin(source, "") for source in sources]
-        self._save(what, export.TABLES, partial(spreadsheets.table_file, table), others)
+    def table(self, table: Table, what: str) -> None:
+        self._save(what, export.TABLES, partial(spreadsheets.table_file, table))
 
-    def _save(
-        self, what: str, formats: dict[str, str], render: Callable[[str], bytes], others: Iterable[Origin] = ()
-    ) -> None:
-        write = partial(self._write, what, formats, render, others)
+    def _save(self, what: str, formats: dict[str, str], render: Callable[[str], bytes]) -> None:
+        write = partial(self._write, what, formats, render)
         if self.workspace.provisional:
             text = "The answer is provisional, as some families are still untried. Export it all the same?"
             asking.ask(self.window, "Provisional", text, {"Export": write, "Cancel": lambda: None})
         else:
             write()
 
-    def _write(
-        self, what: str, formats: dict[str, str], render: Callable[[str], bytes], others: Iterable[Origin]
-    ) -> None:
+    def _write(self, what: str, formats: dict[str, str], render: Callable[[str], bytes]) -> None:
         if formats.keys() & {".pdf", ".html", ".docx"}:
             processes.warm_up("export", export.warm_up)
         path = asking.file_to_save(self.window, f"Export the {what}", f"{self.stem()} {what}", formats)
         if path is None:
             return
-        sources = [*projects.protected(self.workspace.project, self.workspace.path), *others]
+        sources = projects.protected(self.workspace.project, self.workspace.path)
 
         def work(progress: Progress) -> Path:
             progress(f"Writing {path.name}", 0.2)

@@ -67,7 +67,8 @@ def test_every_family_is_there_and_can_be_reported(name):
     project = projects.load(FOLDER / f"{name}.srm")
     assert [run.fit.family.name for run in project.runs[:11]] == FAMILIES
     assert project.captions["risks"].title == "Mine" and project.plan.rows == 100
-    assert project.current_curve is project.curve
+    assert replace(project, result=project.runs[0]).current_curve is project.curve
+    assert project.result.fit.scheme == "grouped" and project.current_curve is None
     assert document.report(project) and document.report(project, whole=True)
     for run in project.runs:
         assert document.report(replace(project, result=run, runs=(), outcomes=(), curve=None))
