@@ -99,7 +99,7 @@ class Projection:
         from scipy.optimize import leastsq
 
         # MINPACK sizes its first step by the length of the start, so it is given the step from there.
-        step, *_ = leastsq(
+        step, *_ = leastsq(  # type: ignore[call-overload]  # the stubs refuse a function without *args
             lambda step: self.residuals(start + step),
             np.zeros(len(start)),
             Dfun=lambda step: self.jacobian(start + step),

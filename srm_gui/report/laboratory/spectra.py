@@ -113,7 +113,7 @@ def spectra_figure(fit: Fit) -> Figure:
     views = {"As measured": fit.models.encoding.matrix(fit.inputs(rows))}
     if _treatment(fit):
         views["As treated"] = treated.x
-    panels = []
+    panels: list[Panel] = []
     for label, x in views.items():
         series = [
             _lines(treated.wavelengths, x[own][:, treated.columns], "" if panels else name, ink)

@@ -81,7 +81,7 @@ def contours(fit: Fit, index: int) -> Figure | None:
     if regression is None or not marks or len(numeric) < 2:
         return None
     name, held = next(iter(marks.items()))
-    reach = [np.ptp(_moved(regression, held.x, {at: _steps(regression, at)})) for at in numeric]
+    reach = [np.ptp(_moved(regression, held.x, {at: _steps(regression, at)})) for at in numeric.tolist()]
     factors = np.sort(numeric[np.argsort(reach)[::-1][:MOST_FACTORS]])
     if len(encoding.inputs) > 2:
         marks = {name: held}

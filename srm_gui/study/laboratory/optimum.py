@@ -11,7 +11,7 @@ import numpy as np
 from srm_gui.arrays import Floats
 from srm_gui.study.laboratory.regression import Regression
 
-MOST_RUNS = 300
+MOST_RUNS = 1_000
 MOST_SETTINGS = 16  # combinations of the categories that are searched
 
 
@@ -31,8 +31,8 @@ def optima(regression: Regression) -> tuple[Optimum, Optimum] | None:
 
 
 def _search(regression: Regression, runs: Floats, sign: int) -> Optimum:
-    """Every point of the hull is a mixture of the runs, so the search is over the shares of that mixture."""
-    from scipy.optimize import minimize
+    """Every point of the hull is a mixture of the runs, so the search is over the parts of that mixture."""
+    from scipy.optimize import Bounds, minimize
 
     indicator = regression.fit.models.encoding.indicator
     steps = np.diag(1e-5 * np.ptp(runs, axis=0))[~indicator]
@@ -40,33 +40,31 @@ def _search(regression: Regression, runs: Floats, sign: int) -> Optimum:
     # The runs in units of those steps: differences of the model then give its gradient by the shares.
     reduced = (runs - runs.mean(axis=0))[:, ~indicator] / np.where(steps.any(axis=1), steps.sum(axis=1), 1)
 
-    def point(shares: Floats, setting: Floats) -> Floats:
-        x = shares @ runs
+    def point(parts: Floats, setting: Floats) -> Floats:
+        x = parts @ runs / parts.sum(axis=-1, keepdims=True)
         x[..., indicator] = setting
         return np.asarray(x)
 
-    def loss(shares: Floats, setting: Floats) -> tuple[float, Floats]:
-        x = point(shares, setting)
-        values = regression.values(np.vstack([x, x + steps, x - steps])) / -unit
-        return values[0], reduced @ np.subtract(*values[1:].reshape(2, -1)) / 2
+    def loss(parts: Floats, setting: Floats) -> tuple[float, Floats]:
+        x = point(parts, setting)
+        values = (regression.fitted[0] - regression.values(np.vstack([x, x + steps, x - steps]))) / unit
+        by_shares = reduced @ np.subtract(*values[1:].reshape(2, -1)) / 2
+        return values[0], (by_shares - np.average(by_shares, weights=parts)) / parts.sum()
 
-    starts = np.vstack([np.eye(len(runs)), np.random.default_rng(0).dirichlet(np.full(len(runs), 1 / len(runs)), 500)])
-    whole = {"type": "eq", "fun": lambda shares: shares.sum() - 1, "jac": np.ones_like}
-    found = []
+    mixtures = np.random.default_rng(0).dirichlet(np.full(len(runs), 1 / len(runs)), 500)
+    starts, found = np.vstack([np.eye(len(runs)), mixtures]), []
     for setting in np.unique(runs[:, indicator], axis=0)[:MOST_SETTINGS] if indicator.any() else [np.empty(0)]:
         for start in starts[np.argsort(regression.values(point(starts, setting)) / -unit)[:3]]:
-            solved = minimize(
+            parts = minimize(  # type: ignore[call-overload]  # the stubs refuse a function without *args
                 loss,
                 start,
                 args=(setting,),
                 jac=True,
-                method="SLSQP",
-                bounds=[(0, 1)] * len(runs),
-                constraints=whole,
-                options={"ftol": 1e-13},
-            )
-            shares = solved.x.clip(0) / solved.x.clip(0).sum()
-            found.append((*loss(shares, setting), point(shares, setting)))
+                method="L-BFGS-B",
+                bounds=Bounds(1e-15, np.inf),
+                options={"ftol": 1e-15, "gtol": 1e-9},
+            ).x
+            found.append((*loss(parts / parts.sum(), setting), point(parts, setting)))
     _, gradient, x = min(found, key=lambda own: own[0])
     bands = regression.bands(x[None])
     interval = bands.confidence and (float(bands.confidence[0][0]), float(bands.confidence[1][0]))

@@ -148,7 +148,7 @@ class Regression:
     def _curve_root(self) -> Floats:
         """Like `covariance_root`, but true to the noise also where the weights are not."""
         left = self._decomposition[1] * np.sqrt(self.weights * self._row_variances * self._scale)[:, None]
-        return np.asarray(self._solution @ np.linalg.qr(left, mode="r").T)
+        return np.asarray(self._solution @ np.transpose(np.linalg.qr(left, mode="r")))
 
     @cached_property
     def _held_out_scale(self) -> float:

@@ -88,7 +88,7 @@ def _sensitivities(curve: Curve) -> Floats:
             [found.value for found in curve.with_coefficients(curve.coefficients + shift).parameters()]
         )
 
-    return np.column_stack([moved(shift) - moved(-shift) for shift in np.diag(steps)]) / (2 * steps)
+    return np.asarray(np.column_stack([moved(shift) - moved(-shift) for shift in np.diag(steps)]) / (2 * steps))
 
 
 class LackOfFit(NamedTuple):

@@ -55,7 +55,7 @@ def read_unknowns(fit: Fit, index: int, table: Table, level: float = 0.95) -> Ta
     amounts = inverse(fit, index, means, level, np.maximum(counts, 1))
     regression = Regression(fit, index)
     if job_of(fit) in STANDARDS and (limits := detection_limits(regression)):
-        for row in np.flatnonzero(amounts.estimate < limits.quantification):
+        for row in np.flatnonzero(amounts.estimate < limits.quantification).tolist():
             _remark(amounts, row, UNDETECTED if amounts.estimate[row] < limits.detection else UNQUANTIFIED)
     kept = [replace(c, values=c.values[firsts]) for c in (table.columns if len(firsts) == table.rows else keys)]
     if counts.max() > 1:
