@@ -77,8 +77,8 @@ def test_labels_and_declared_gaps(tmp_path, package):
 
 
 def test_sas_transport_and_damage(tmp_path):
-    pyreadstat.write_xport(pd.DataFrame({"x": [1.5, None], "g": ["a", "b"]}), tmp_path / "t.xpt")
-    assert shown(read(tmp_path / "t.xpt").table) == "x=1.5| g=a|b"
+    pyreadstat.write_xport(pd.DataFrame({"x": [1.5, None], "g": ["v1.0", "NA"]}), tmp_path / "t.xpt")
+    assert shown(read(tmp_path / "t.xpt").table) == "x=1.5| g=v1.0|NA"
     (tmp_path / "t.sav").write_bytes(b"$FL2 cut short")
     with pytest.raises(InputError, match="SPSS"):
         read(tmp_path / "t.sav")

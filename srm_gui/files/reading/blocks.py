@@ -9,6 +9,7 @@ from srm_gui.files.reading.profile import COMMENT, Profile, steps_of
 from srm_gui.files.reading.separators import BLANKS, Row
 from srm_gui.files.reading.summaries import without_footer
 from srm_gui.study.data.parsing.cells import CellType
+from srm_gui.study.data.parsing.wording import quoted
 
 
 @dataclass
@@ -16,6 +17,10 @@ class Block:
     header: Row | None
     rows: list[Row]  # those of its rows of data that were looked at
     profile: Profile
+
+    def __str__(self) -> str:
+        names = f" ({quoted(self.header.text)})" if self.header else ""
+        return f"rows {self.rows[0].number} to {self.rows[-1].number}{names}"
 
     @property
     def top(self) -> int:
@@ -53,10 +58,9 @@ def find_blocks(rows: list[Row], separator: str, depth: int = 3) -> list[Block]:
     blocks: list[Block] = []
     gaps: list[list[Row]] = [[]]  # the rows before each block, and after the last
     for run in _runs(rows, profile):
-        follows = (
-            blocks and not gaps[-1] and profile.is_data(run[0]) and run[0].cells[0] not in profile.words(run[0])
-        )
-        if _interrupts(run[0], profile) or not (follows or any(map(profile.is_typical, run))):
+        row = run[0]
+        follows = blocks and not gaps[-1] and profile.is_data(row) and row.cells[0] not in profile.words(row)
+        if _interrupts(row, profile) or not (follows or any(map(profile.is_typical, run))):
             gaps[-1] += run
         elif blocks and _continues(blocks[-1], gaps[-1], run):
             blocks[-1].rows += gaps[-1] + run
@@ -133,5 +137,5 @@ def _opens_another(names: Row, block: Block, *, titled: bool, apart: bool) -> bo
         return False
     if not header or len(names.filled) > len(header.filled) + (not header.cells[0]):
         return apart or distinct > 1 or len(block.rows) < 3 or bool(header)
-    spaced = any(row.apart for row in block.rows[1:])
+    spaced = any(row.apart for row in block.rows[-50:][1:])
     return (apart and (distinct > 1 or not spaced)) or (distinct > 2 and len(words) == len(names.filled))

@@ -81,7 +81,8 @@ def load(name: str, raw: bytes, options: ReadOptions, progress: Progress) -> Fil
             raise InputError(
                 f"“{name}” is neither a workbook nor a text table. {_EXPORT} For text, set its encoding."
             )
-        lines = text_lines(io.TextIOWrapper(io.BytesIO(raw), encoding), progress)
+        clean = encoding == "utf-8" and raw.isascii() and not any(code in raw for code in b"\r\0\x1a")
+        lines = Lines([raw]) if clean else text_lines(io.TextIOWrapper(io.BytesIO(raw), encoding), progress)
     except LookupError:
         raise InputError(f"There is no encoding “{encoding}”. Try utf-8, utf-16 or cp1252.") from None
     except UnicodeError:

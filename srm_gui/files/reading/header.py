@@ -26,7 +26,7 @@ def find_header(above: list[Row], below: list[Row], profile: Profile) -> Row | N
 
     def merit(row: Row) -> float:
         cells = _names(row, profile)
-        distinct = len(set(cells[: profile.extent]) - {""}) + (not cells[0]) - cells[0].endswith(":")
+        distinct = len(set(cells[: profile.extent]) - {""}) + 0.95 * (not cells[0]) - cells[0].endswith(":")
         return min(distinct, profile.extent) - max(0, len(row.filled) - profile.used - 1) / 10
 
     header = max(reversed(names), key=merit, default=None)
@@ -48,27 +48,25 @@ def could_be_names(row: Row, profile: Profile) -> bool:
 def _fits(row: Row, above: list[Row], first: Row, profile: Profile) -> bool:
     if not could_be_names(row, profile) or not (CellType.WORD in row.types or row.extent >= profile.extent):
         return False
-    later = [other for other in above[-20:] if other.number > row.number and not profile.is_units(other)]
-    if profile.separator in ALIGNED and COMMENT.match(row.cells[0]):
-        indent = re.match(r"[#%/\s]*", row.line)
-        beside_first = indent and indent.end() <= max(
-            3, first.line.index(first.cells[0][:1]) + len(first.cells[0])
+    near, aligned = [other for other in above[-20:] if not profile.is_units(other)], profile.separator in ALIGNED
+    later = [other for other in near if other.number > row.number]
+    if aligned and COMMENT.match(row.cells[0]):  # it needs a word for each column, from the first one on
+        indent, first_end = (
+            len(re.split(cut, own.line)[0]) for cut, own in ((r"[^#%/\s]", row), (r"\S\s", first))
         )
-        fitting = len(_names(row, profile)) == profile.width and not _PROSE.search(row.text)
-        return bool(fitting and beside_first and len(later) < 3)
+        fitting = len(_names(row, profile)) == profile.width and indent <= max(3, first_end + 1)
+        return fitting and len(later) < 3 and not _PROSE.search(row.text)
     # One of a list of settings is no header, unless it fills the table's width and stands right above it.
-    listed = sum(other.extent == row.extent and not profile.is_units(other) for other in above[-20:]) > 1
-    titles = sum(
-        not could_be_names(other, profile) and bool(profile.words(other))
-        for other in later
-        if not COMMENT.match(other.line)
-    )
-    if listed and row.cells[0].endswith(":") and profile.separator not in ALIGNED:
+    listed = sum(other.extent == row.extent for other in near) > 1
+    others = [other for other in later if profile.words(other) and not COMMENT.match(other.line)]
+    titles = sum(not could_be_names(other, profile) for other in others)
+    if row.cells[0].endswith(":") and not aligned and (listed or row.extent > profile.width + 1):
         return False
     if row.extent < profile.extent:
-        return not (listed or titles or first.extent < profile.extent or (profile.separator in ALIGNED and later))
-    doubtful = (listed and profile.used <= 2) or len(_names(row, profile)) > profile.width or profile.values(row)
-    return titles < (1 if doubtful else 3) and (row in above[-20:] or not doubtful)
+        return not (listed or titles or first.extent < profile.extent or (aligned and later))
+    if (listed and profile.used <= 2) or len(_names(row, profile)) > profile.width or profile.values(row):
+        return not titles and row in above[-20:]
+    return titles < 3
 
 
 def _names(header: Row, profile: Profile) -> list[str]:
@@ -93,10 +91,9 @@ def rows_before_data(rows: list[Row], header: Row | None, profile: Profile) -> i
             remark = profile.is_remark(row, apart=True) and not (profile.is_data(row) and row.cells[0][-1:] != ":")
             before = remark or len(row.cells) < 0.8 * profile.width or (words and len(row.cells) != profile.width)
         else:
-            unlabelled = not profile.values(row) and (
-                len(words) > 1 or len(words) == len(row.filled) < profile.used
-            )
-            before = profile.is_units(row) or len(set(words)) > max(1, len(profile.values(row))) or unlabelled
+            values = len(profile.values(row))
+            unlabelled = not values and (len(words) > 1 or len(words) == len(row.filled) < profile.used)
+            before = profile.is_units(row) or len(set(words)) > max(1, values) or unlabelled
         if not before:
             return index
     return len(rows)

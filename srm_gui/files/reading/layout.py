@@ -1,6 +1,7 @@
 """Where in the lines the table is: its header, its rows of data, and what is left out."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +22,6 @@ from srm_gui.study.data.parsing.wording import quoted, some
 from srm_gui.study.data.table import ReadOptions
 
 _EXCEL_HINT = re.compile(r'"?sep=([ -!#-~\t])"?[,;\t]*', re.IGNORECASE)
-_TWO_COMMAS = re.compile(r"(?:-?\d+,\d+, +)+-?\d+,\d+ *")  # one with a blank parts cells, one without is decimal
 
 
 @dataclass(frozen=True)
@@ -35,75 +35,69 @@ class Layout:
 
 
 def find_layout(name: str, lines: Lines, options: ReadOptions) -> Layout:
-    header_row, first_row, last_row = options.header_row, options.first_row, options.last_row
     _check_rows(name, len(lines), options)
     hint = _EXCEL_HINT.fullmatch(lines[1])
-    start = min(first_row or header_row or (2 if hint else 1), len(lines))
-    picks = lines.sample(np.arange(start, len(lines) + 1)).tolist()
-    if (
-        2 * sum(bool(_TWO_COMMAS.fullmatch(lines[number])) for number in picks) > len(picks)
-        and not options.separator
-    ):
-        lines = lines.substituted(b", +", b";")
-    separator = separators.checked(options.separator or (hint[1] if hint else separators.choose(lines, picks)))
-    lines = _without_stray_separators(lines, picks, separator)
-    sample = sample_rows(lines, separator, [start, header_row or 1, last_row or 1])
-    limits.COLUMNS.check(sample.extents.max(), f"“{name}”")
-    rows = [row for row in sample.rows if not (hint and row.number == 1)]
+    start = min(options.first_row or options.header_row or (2 if hint else 1), len(lines))
+    lines, separator = separators.settle(lines, start, options.separator or (hint[1] if hint else None))
+    rows, extents = sample_rows(lines, separator, [start, options.header_row or 1, options.last_row or 1])
+    limits.COLUMNS.check(extents.max(), f"“{name}”")
+    if hint:
+        rows, extents[1] = rows[1:], 0
     if not rows:
         raise no_data(name)
     blocks = find_blocks(rows, separator) or [_table_of_words(rows, separator)]
-    found = _chosen(blocks, options)
+    filled, found = np.flatnonzero(extents), _chosen(blocks, options)
+    after = next((row.number for row in rows if found and row.number > found.rows[-1].number), np.inf)
+    last = options.last_row or filled[filled < after][-1]  # lines that were not looked at are like those above
+    table = _with_choices(name, found, [row for row in rows if row.number <= last], separator, options)
+    first, profile, names = table.rows[0].number, table.profile, headings(table.header, table.rows, table.profile)
+
+    heading = [row for row in rows if table.top - 3 < row.number < first][:6]
+    repeats = {row.text.casefold() for row in heading if row is table.header or profile.words(row)}
+    skipped = np.array([row.number for row in table.rows if _is_skipped(row, repeats, profile)], np.intp)
+    extents[:first] = extents[last + 1 :] = extents[skipped] = 0
+    left_out = {
+        "above the table": filled[filled < table.top],
+        "under the header": filled[(filled > table.top) & (filled < first)],
+        "among the data": skipped,
+        "below the table": filled[filled > last],
+        "after the last column, the remarks of": _with_remarks(lines, extents > len(names), len(names), profile),
+    }
+    offered, notes = [block for block in blocks if block is found or block.is_table], []
+    if others := [str(block) for block in offered if block.top > last or block.rows[-1].number < first]:
+        notes.append(f"Rows {first} to {last} are read. To read {some(others)}, choose the block or its rows.")
+    for where, numbers in left_out.items():
+        if named := [f"row {row.number} ({quoted(row.text)})" for row in split(lines, numbers[:3], separator)]:
+            notes.append(f"Left out {where}: {some(named, len(numbers))}.")
+    described = {(own.header.number if own.header else 0, own.rows[0].number): str(own) for own in offered}
+    return Layout(lines, table, names, extents, described, [*notes, *_doubts(table, names, options)])
+
+
+def _with_choices(name: str, found: Block | None, rows: list[Row], separator: str, options: ReadOptions) -> Block:
+    """The block that was found, with the header and the first row that the user set."""
+    header_row, first_row = options.header_row, options.first_row
     header = found.header if found and found.top < (first_row or np.inf) else None
     if header_row is not None:
         header = next((row for row in rows if row.number == header_row), None)
         if header_row and header is None:
             raise InputError(f"Row {header_row} of “{name}” is empty. Choose another header row.")
-    low = first_row or (header.number + 1 if header else found.top if found else start)
-    filled = np.flatnonzero(sample.extents)[bool(hint) :]
-    after = next((row.number for row in rows if found and row.number > found.rows[-1].number), np.inf)
-    high = last_row or filled[filled < after][-1]  # the lines that were not looked at are like those above
-    data = [row for row in rows if low <= row.number <= high]
+    start = first_row or (header.number + 1 if header else found.top if found else 1)
+    data = [row for row in rows if row.number >= start]
     profile = found.profile if found and not (header_row or first_row) else Profile(data, separator)
-    data = data[0 if first_row else rows_before_data(data, header, profile) :]
-    if not data:
+    if not (data := data[0 if first_row else rows_before_data(data, header, profile) :]):
         raise no_data(name)
-    table, first = Block(header, data, profile), data[0].number
-    names = headings(header, data, profile)
+    return Block(header, data, profile)
 
-    def note(where: str, numbers: Indices) -> list[str]:
-        named = [f"row {row.number} ({quoted(row.text)})" for row in split(lines, numbers[:3], separator)]
-        return [f"Left out {where}: {some(named, len(numbers))}."] if named else []
 
-    heading = [row for row in rows if table.top - 3 < row.number < first][:6]
-    repeats = {row.text.casefold() for row in heading if row is header or profile.words(row)}
-    skipped = np.array([row.number for row in data if _is_skipped(row, repeats, profile)], np.intp)
-    extents = sample.extents.copy()
-    extents[:first] = extents[high + 1 :] = extents[skipped] = 0
-    notable = [block for block in blocks if block is found or block.is_table]
-    described = {(b.header.number if b.header else 0, b.rows[0].number): _described(b) for b in notable}
-    others = [_described(block) for block in notable if block.top > high or block.rows[-1].number < first]
-    notes = [
-        *note("above the table", filled[filled < table.top]),
-        *note("under the header", filled[(filled > table.top) & (filled < first)]),
-        *note("among the data", skipped),
-        *note("below the table", filled[filled > high]),
-        *note(
-            "after the last column, the remarks of",
-            _with_remarks(lines, extents > len(names), len(names), profile),
-        ),
-    ]
-    if others:
-        notes.insert(0, f"Rows {first} to {high} are read. To read {some(others)}, choose the block or its rows.")
-    if header_row is None and header is None:
-        notes.append("No header was found, so the columns are numbered. Set the header row if there is one.")
-    elif header_row is None and header and profile.is_data(header):
-        notes.append(f"Row {header.number} is taken as the header. If it is data, set the header row to 0.")
-    if header and separator == BLANKS and not names[-1]:
-        notes.append("The header has fewer names than a row has cells. Check that each heads the right column.")
-    if len(names) == 1 and not options.separator and any("," in row.text for row in data):
-        notes.append("The table is read as one column. If its commas separate cells, set the separator.")
-    return Layout(lines, table, names, extents, described, notes)
+def _doubts(table: Block, names: list[str], options: ReadOptions) -> Iterator[str]:
+    if options.header_row is None and table.header is None:
+        yield "No header was found, so the columns are numbered. Set the header row if there is one."
+    elif options.header_row is None and table.header and table.profile.is_data(table.header):
+        yield f"Row {table.top} is taken as the header. If it is data, set the header row to 0."
+    if table.header and table.profile.separator == BLANKS and not names[-1]:
+        yield "The header has fewer names than a row has cells. Check that each heads the right column."
+    if len(names) == 1 and not options.separator and any("," in row.text for row in table.rows):
+        yield "The table is read as one column. If its commas separate cells, set the separator."
 
 
 def no_data(name: str) -> InputError:
@@ -123,14 +117,6 @@ def _check_rows(name: str, count: int, options: ReadOptions) -> None:
         raise InputError(f"The last row of data ({last_row}) must not come before the first.")
 
 
-def _without_stray_separators(lines: Lines, picks: list[int], separator: str) -> Lines:
-    """A spreadsheet that opened the file with the wrong separator pads the lines with that one."""
-    stray = {";": ",", ",": ";"}.get(separator, ",;")
-    if 5 * sum(lines[number].endswith(tuple(stray)) for number in picks) <= len(picks):
-        return lines
-    return lines.substituted(f"[{stray}]+\n".encode(), b"\n")
-
-
 def _table_of_words(rows: list[Row], separator: str) -> Block:
     """Without numbers, nothing but its place marks the header."""
     profile = Profile(rows, separator)
@@ -145,11 +131,6 @@ def _chosen(blocks: list[Block], options: ReadOptions) -> Block | None:
     blocks = [block for block in blocks if block.top <= (options.last_row or np.inf)]
     largest = max((block.size for block in blocks), default=0)
     return next((block for block in blocks if block.size >= 0.8 * largest), None)
-
-
-def _described(block: Block) -> str:
-    names = f" ({quoted(block.header.text)})" if block.header else ""
-    return f"rows {block.rows[0].number} to {block.rows[-1].number}{names}"
 
 
 def _is_skipped(row: Row, repeats: set[str], profile: Profile) -> bool:

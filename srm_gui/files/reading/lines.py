@@ -16,10 +16,14 @@ class Lines:
     """Lines count from 1. A quoted cell may span several: the first then holds all, the others nothing."""
 
     def __init__(self, pieces: Iterable[bytes]) -> None:
-        stream, piece = io.BytesIO(), b"\n"
-        for piece in filter(None, pieces):
+        later = filter(None, pieces)
+        piece = next(later, b"")
+        stream = io.BytesIO(piece)  # which copies nothing if that is all
+        stream.seek(len(piece))
+        for piece in later:
             stream.write(piece)
-        stream.write(b"" if piece.endswith(b"\n") else b"\n")
+        if piece and not piece.endswith(b"\n"):
+            stream.write(b"\n")
         self.data = stream.getvalue()
         self.codes = np.frombuffer(self.data, np.uint8)
         feeds, closed, inside = [np.array([-1])], [np.array([True])], 0
@@ -43,10 +47,11 @@ class Lines:
         if self.data.find(b'"', start, end) < 0:
             return np.empty(0, np.intp)
         marks = np.flatnonzero(self.codes[start:end] == ord('"')) + start
-        before, earlier = self.codes[marks - 1], self.codes[marks - 2]
-        opens = np.isin(before, list(f",;\t|\n{separator}".encode())) | (before == 32) & np.isin(earlier, (44, 59))
-        if (opens | (before == ord('"')))[inside::2].all():
+        cuts = np.isin(np.arange(256), list(f",;\t|\n{separator}".encode()))
+        before = self.codes[marks - 1]
+        if (cuts.take(before[inside::2]) | (before[inside::2] == ord('"'))).all():
             return marks
+        opens = cuts.take(before) | (before == ord(" ")) & np.isin(self.codes[marks - 2], list(b",;"))
         kept: list[int] = []
         for mark, may_open in zip(marks.tolist(), opens.tolist(), strict=True):
             if may_open or len(kept) % 2 != inside or kept[-1:] == [mark - 1]:

@@ -1,5 +1,6 @@
 """What a row of data looks like in one file, and so what is a header, a total or a remark."""
 
+import random
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -34,6 +35,8 @@ class Profile:
     def __init__(self, rows: Sequence[Row], separator: str) -> None:
         self.separator = separator
         self._seen: dict[int, tuple[list[str], list[str]]] = {}
+        if len(rows) > 1_000:
+            rows = sorted(random.Random(0).sample(rows, 1_000), key=lambda row: row.number)
         self.width = usual_width(rows)
         regular = [row for row in rows if len(row.cells) == self.width]
         valued = [row for row in regular if any(found in VALUES for found in row.types)]

@@ -97,11 +97,8 @@ def _interpret(text: FileText, options: ReadOptions, progress: Progress) -> Read
         raise InputError(f"“{options.decimal}” is not a decimal mark. Choose “.” or “,”.")
     name, given = text.name, text.given
     unset = {f.name: getattr(given, f.name) for f in fields(given) if getattr(options, f.name) is None}
-    options = replace(
-        replace(options, **unset),
-        separator=given.separator or options.separator,
-        kinds=given.kinds + options.kinds,
-    )
+    settled = {"separator": given.separator or options.separator, "kinds": given.kinds + options.kinds}
+    options = replace(options, **(unset | settled))
     layout = find_layout(name, text.lines, options)
     table, numbers = layout.table, np.flatnonzero(layout.extents)
     parser = ColumnParser(options, numbers, table.profile.separator)

@@ -1,6 +1,5 @@
 """The rows worth a close look: a spread of all, and each place where the lines change their shape."""
 
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -23,13 +22,8 @@ for _start in (word.encode() for word in (*TOTALS, *MEANS, "sd", "std", "rsd", "
         _SUMMARY[_pair] = True
 
 
-@dataclass(frozen=True)
-class Sample:
-    rows: list[Row]
-    extents: Indices  # for each line number, its cells up to the last filled one; 0 if it is empty
-
-
-def sample_rows(lines: Lines, separator: str, wanted: list[int]) -> Sample:
+def sample_rows(lines: Lines, separator: str, wanted: list[int]) -> tuple[list[Row], Indices]:
+    """Those rows, and by line number each line's extent: its cells up to the last filled one."""
     scans = parallel_map(lambda chunk: _scan(lines, chunk, separator), lines.chunks(1, len(lines)))
     facts = np.concatenate([np.zeros((5, 1), np.int32), *scans], axis=1)
     extents = facts[0].astype(np.intp)
@@ -42,10 +36,8 @@ def sample_rows(lines: Lines, separator: str, wanted: list[int]) -> Sample:
         unlike = (words[own] > words[beside]) | (width[own] != width[beside])
         odd[own] |= unlike & ((2 * values[own] <= values[beside]) & (values[beside] > 0) | (summary[own] > 0))
     # Where a tenth of a long file is odd, that is its shape.
-    places = np.r_[np.flatnonzero(odd)[: max(5_000, len(numbers) // 10)], np.searchsorted(numbers, wanted)]
-    near = np.r_[
-        np.add.outer(places, np.arange(-2, 3)).ravel(), np.add.outer(places[:100], np.arange(-8, 9)).ravel()
-    ]
+    places = np.r_[np.searchsorted(numbers, wanted), np.flatnonzero(odd)[: max(5_000, len(numbers) // 10)]]
+    near = np.r_[np.add.outer(places, range(-1, 2)).ravel(), np.add.outer(places[:200], range(-8, 9)).ravel()]
     picks = np.union1d(numbers[near[(near >= 0) & (near < len(numbers))]], lines.sample(numbers))
     rows = split(lines, picks, separator)
     extents[np.setdiff1d(picks, [row.number for row in rows])] = 0  # lines that are only drawn
@@ -54,7 +46,7 @@ def sample_rows(lines: Lines, separator: str, wanted: list[int]) -> Sample:
     for row in rows:
         above = slice(max(row.number - spacing, 1), row.number)
         row.apart = not extents[above].any() and lines.ends[row.number - 1] > lines.ends[max(row.number - 2, 0)]
-    return Sample(rows, extents)
+    return rows, extents
 
 
 def _scan(lines: Lines, chunk: range, separator: str) -> Indices:
@@ -72,9 +64,9 @@ def _scan(lines: Lines, chunk: range, separator: str) -> Indices:
     padded = np.flatnonzero((first == 32) | (first == 34))
     while len(padded):
         starts[padded] += 1
-        first[padded] = codes[starts[padded]]
-        padded = padded[(first[padded] == 32) | (first[padded] == 34)]
-    pairs = first.astype(np.uint16) << 8 | codes[1:].take(starts, mode="clip") if len(codes) > 1 else first
+        first[padded] = found = codes[starts[padded]]
+        padded = padded[(found == 32) | (found == 34)]
+    pairs = first.astype(np.uint16) << 8 | codes.take(starts + 1, mode="clip")
     seems = _SEEMS.copy()
     seems[[10, ord(separator[0])]] = 0
     kinds = seems.take(pairs)

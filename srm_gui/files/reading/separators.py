@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from srm_gui.errors import InputError
 from srm_gui.files.reading.lines import Lines
 from srm_gui.study.data.parsing.cells import VALUES, CellType, cell_types
@@ -19,6 +21,7 @@ _CELL = {
     GAPS: re.compile(r'"((?:[^"]|"")*)"|([^ \t\r]+(?: [^ \t\r]+)*)'),
 }
 _RULE = re.compile(r"[-=_+|:\s]*(?:---|===|___)[-=_+|:\s]*|```\w*")
+_TWO_COMMAS = re.compile(r"(?:-?\d+,\d+, +)+-?\d+,\d+ *")  # one with a blank parts cells, one without is decimal
 _UNCUT_NUMBERS = re.compile(r"[-+\d.,]+ +[-+\d., ]+")
 
 
@@ -101,14 +104,22 @@ def usual_width(rows: Sequence[Row]) -> int:
     return max(weights, key=lambda width: (weights[width], width), default=1)
 
 
-def checked(separator: str) -> str:
-    separator = {"\\t": "\t", "tab": "\t"}.get(separator, separator)
+def settle(lines: Lines, start: int, given: str | None) -> tuple[Lines, str]:
+    """The separator, and the lines without the commas or semicolons that would be taken for one."""
+    picks = lines.sample(np.arange(start, len(lines) + 1)).tolist()
+    if not given and 2 * sum(bool(_TWO_COMMAS.fullmatch(lines[number])) for number in picks) > len(picks):
+        return lines.substituted(b", +", b";"), ";"
+    separator = "\t" if given in ("\\t", "tab") else given or _choose(lines, picks)
     if separator != GAPS and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
         raise InputError(f"“{separator}” cannot separate cells. Give one character, such as , or ; or |.")
-    return separator
+    # A spreadsheet that opened the file with the wrong separator pads the lines with that one.
+    stray = ",;".replace(separator, "")
+    if 5 * sum(lines[number].endswith(tuple(stray)) for number in picks) > len(picks):
+        lines = lines.substituted(f"[{stray}]+\n".encode(), b"\n")
+    return lines, separator
 
 
-def choose(lines: Lines, numbers: Sequence[int]) -> str:
+def _choose(lines: Lines, numbers: Sequence[int]) -> str:
     """The separator that gives rows of one width, whose cells look whole."""
     whole = [line.strip('"') for number in numbers if (line := lines[number].strip())]
     words = [found is CellType.WORD for found in cell_types(whole)]

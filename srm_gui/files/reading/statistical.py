@@ -42,9 +42,8 @@ def read_data_set(
         if package == "arff":
             records, about = loadarff(io.StringIO(raw.decode(options.encoding or "utf-8-sig", errors="replace")))
             frame = pd.DataFrame(records)
-            labels = {
-                n: {level.encode(): level for level in about[n][1]} for n in about if about[n][0] == "nominal"
-            }
+            nominal = [key for key in about if about[key][0] == "nominal"]
+            labels = {key: {level.encode(): level for level in about[key][1]} for key in nominal}
             frame = frame.mask(frame == b"?")
         else:
             encoding = {"encoding": options.encoding} if options.encoding and package != "por" else {}
@@ -58,20 +57,13 @@ def read_data_set(
     # A scale that has labels only at its ends stays one of numbers.
     labelled = [key for key, levels in labels.items() if key in frame and frame[key].dropna().isin(levels).all()]
     frame = frame.assign(**{key: frame[key].map(labels[key]) for key in labelled})
-    pieces = []
+    frame, pieces, decimal = frame.convert_dtypes(convert_string=False), [], options.decimal or "."
     for rows in blocks(len(frame), 20 * frame.shape[1], least=1):
         progress(f"Reading {name}", rows.start / len(frame))
-        text = frame.iloc[rows].to_csv(
-            sep="\t",
-            decimal=options.decimal or ".",
-            index=False,
-            header=not rows.start,
-            lineterminator="\n",
-            na_rep="NA",
-        )
-        pieces.append(text.replace(".0\t", "\t").replace(".0\n", "\n").encode(errors="replace"))
+        text = frame.iloc[rows].to_csv(sep="\t", decimal=decimal, index=False, header=not rows.start)
+        pieces.append(text.replace("\r", "").encode(errors="replace"))
     lines = Lines(pieces)
     kinds: tuple[tuple[str, Kind], ...] = tuple((key, "category") for key in labelled)
-    given = ReadOptions(header_row=1, first_row=2, last_row=len(lines), separator="\t", kinds=kinds)
+    given = ReadOptions(header_row=1, first_row=2, last_row=len(lines), separator="\t", missing=(), kinds=kinds)
     named = [f"“{key}” is {quoted(title)}" for key, title in titles.items() if title and title != key]
     return lines, given, (f"The file describes its columns: {some(named)}.",) if named else ()

@@ -36,7 +36,8 @@ CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CNY|IN
 UNIT = rf"(?:%|{CURRENCY}|{_SIMPLE_UNIT}(?:/{_SIMPLE_UNIT})?)"
 
 # What may follow a number without changing it: 20.3*, 4208 p, 7 (very much), 1 = never, 5.1 ± 0.2.
-_FLAG = r"\s?[*#†‡]+|\s(?:[a-fnprsuz]{1,3}|[EHPRU])|\s[(\[].+[)\]]|\([^9]+\)|\(9+\)|\s?[-=]\s?[^\W\d]{3}.*|\s?±\s?[9.,]+"
+_BRACKETED = r"\s[(\[].+[)\]]|\([^9]+\)|\(9+\)"
+_FLAG = rf"\s?[*#†‡]+|\s(?:[a-fnprsuz]{{1,3}}|[EHPRU])|{_BRACKETED}|\s?[-=]\s?[^\W\d]{{3}}.*|\s?±\s?[9.,]+"
 _NUMBER = rf"""
     \s*(?P<open>\()?(?P<sign>[-+])?\s?(?P<currency>{CURRENCY})?\s?(?P<inner>[-(])?
     (?P<digits>(?=DECIMAL?9)
