@@ -44,17 +44,17 @@ def test_saheart_logistic_coefficients(public_data):
     assert result.fit.models.formula(1).values[:, 0] == pytest.approx(
         [-4.204, 0.081, 0.168, 0.924, 0.044], abs=6e-4
     )
-    assert "row.names" not in srm_gui.analyze(heart, "chd").to_dict()["inputs"]
+    assert "row.names" not in srm_gui.analyze(heart, "chd", family="ridge").to_dict()["inputs"]
 
 
 def test_wage_sums_of_squares_and_traps(public_data):
     wage = srm_gui.read_table(public_data / "tables" / "Wage.csv")
     risks = srm_gui.analyze(wage[["age"]], wage["wage"], sizes="1:5").fit.empirical_risk
     assert np.round(risks * len(wage)).tolist() == [5022216, 4793430, 4777674, 4771604, 4770322]
-    found = srm_gui.analyze(wage, "wage").to_dict()
+    found = srm_gui.analyze(wage, "wage", family="ridge").to_dict()
     assert {"logwage", "region"}.isdisjoint(found["inputs"]) and "education" in found["inputs"]
     assert "logwage (it gives the target away)" in found["notes"][0]
-    assert "“logwage” alone" in srm_gui.analyze(wage, "wage", inputs=["age", "logwage"]).notes[0]
+    assert "“logwage” alone" in srm_gui.analyze(wage, "wage", inputs=["age", "logwage"], family="ridge").notes[0]
 
 
 def test_sorted_rows_and_row_numbers_do_no_harm(public_data):

@@ -13,12 +13,9 @@ import srm_gui
 from srm_gui.errors import InputError
 from srm_gui.learning.extension import longer
 from srm_gui.learning.families import FAMILIES, tree
-from srm_gui.learning.families.additive import Additive
 from srm_gui.learning.linear.ladder import Ladder, Rung
 from srm_gui.learning.sample import Sample
 from tests.samples import wavy
-
-FAMILIES = FAMILIES | {"additive": Additive()}
 
 
 def with_category(rows=200, inputs=2, seed=0):

@@ -11,13 +11,15 @@ from itertools import pairwise
 
 import numpy as np
 
+from srm_gui import limits
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.families.ridge import Ridge
 from srm_gui.learning.family import Formula
 from srm_gui.learning.linear import triangular
 from srm_gui.learning.linear.basis import INTERCEPT, Basis, LinearPath
-from srm_gui.learning.linear.moments import MomentFamily, Moments, Solution
+from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.spreadsheet import cell, digits
+from srm_gui.learning.linear.standardised import MomentFamily, Solution
 from srm_gui.learning.sample import Sample
 from srm_gui.stored import stored
 from srm_gui.work import check_cancelled
@@ -98,8 +100,8 @@ class BrokenLines(Basis):
         groups, guesses = [3 * source[self.plain]], [np.where(levels > 2, 1.4, 2) * deviations[: len(levels)]]
         for column, terms in zip(self.curved, self._terms, strict=True):
             waves = np.arange(1, terms.stop - terms.start)
-            groups += [[3 * source[column] + 1], np.full(len(waves), 3 * source[column] + 2)]
-            guesses += [[1], 0.65 * deviations[terms][1:] / waves**1.25]
+            groups += [3 * source[[column]] + 1, np.full(len(waves), 3 * source[column] + 2)]
+            guesses += [np.ones(1), 0.65 * deviations[terms][1:] / waves**1.25]
         return np.unique(np.concatenate(groups), return_inverse=True)[1], np.concatenate(guesses)
 
 
@@ -172,7 +174,11 @@ class Additive(MomentFamily):
         bends = ((seen != low[sample.numeric]) & (seen != high[sample.numeric])).any(axis=0)
         curved = sample.numeric[bends]
         plain = np.delete(np.arange(len(low)), curved)
-        waves = min(MOST_WAVES, max(min(WAVES_IN_ALL, sample.rows // 2) // max(len(curved), 1), 3))
+        waves = min(
+            MOST_WAVES,
+            max(min(WAVES_IN_ALL // max(sample.classes, 1), sample.rows // 2) // max(len(curved), 1), 3),
+        )
+        limits.TERMS.check(len(low) + waves * len(curved), "The additive model")
         ordered = np.sort(np.vstack([seen[:, bends], low[curved], high[curved]]), axis=0).T
         curves = [_curve(own, waves) for own in ordered]
         span = np.where(high > low, high - low, np.inf)[plain]

@@ -4,9 +4,10 @@ import numpy as np
 
 from srm_gui.arrays import Floats
 from srm_gui.learning.linear import active_set
-from srm_gui.learning.linear.moments import Moments, Solution, moments_of
+from srm_gui.learning.linear.moments import Moments, moments_of
 from srm_gui.learning.linear.penalised import PenalisedFamily
 from srm_gui.learning.linear.penalised_logistic import LassoLogistic
+from srm_gui.learning.linear.standardised import Solution
 from srm_gui.learning.sample import Sample
 
 
@@ -26,7 +27,7 @@ class Lasso(PenalisedFamily):
     def regress(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
         cross, slopes = moments.cross[:, 0], np.zeros((len(sizes), len(moments.cross)))
         if moments.wide:
-            products, rank = active_set.of_root(np.ascontiguousarray(moments.root.T)), len(moments.root) - 1
+            products, rank = active_set.of_root(np.ascontiguousarray(moments.rows.T)), len(moments.rows) - 1
         else:
             products, rank = active_set.of_gram(moments.gram), 4 * len(cross)
         guess = active_set.Guess(np.empty(0, np.intp), np.empty(0), np.empty(0), cross)

@@ -8,8 +8,9 @@ from srm_gui.arrays import Floats
 from srm_gui.learning.family import FoldFitter, ModelPath, evenly
 from srm_gui.learning.linear.basis import Columns
 from srm_gui.learning.linear.logistic import check_room
-from srm_gui.learning.linear.moments import Moments, Solution
+from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.ordered import OrderedFamily
+from srm_gui.learning.linear.standardised import Solution
 from srm_gui.learning.linear.training_sets import BatchFitter, set_moments
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
@@ -59,11 +60,11 @@ class WideFitter(BatchFitter):
         self.basis = self.family.learn(self.sample)
         check_room(self.basis, self.sample)
         self.moments = Moments.of_rows(self.basis, self.sample)
+        self.z = self.moments.unweighted(self.moments.rows)
         return self.family.path(self.basis, self.moments, self.sample, self.sizes)
 
     def together(self, folds: Sequence[int], shares: Floats) -> list[ModelPath | None]:
-        whole, z = self.moments, self.moments.z
-        assert z is not None
+        whole, z = self.moments, self.z
         means, variances, sound = set_moments(z.T, shares)
         scales = np.where(variances > 0, np.sqrt(variances), np.inf)
 
@@ -118,4 +119,4 @@ def _spread(deviations: Floats, wavelengths: Floats | None) -> Floats:
     spectral = ~np.isnan(wavelengths) & np.isfinite(deviations)
     own = np.where(spectral, deviations, 0)
     typical = np.sqrt(np.vecdot(own, own) / np.maximum(spectral.sum(axis=1), 1))
-    return np.divide(own, typical[:, None], out=np.ones(own.shape), where=spectral)
+    return np.asarray(np.divide(own, typical[:, None], out=np.ones(own.shape), where=spectral))

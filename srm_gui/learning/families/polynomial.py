@@ -10,14 +10,13 @@ import numpy as np
 from srm_gui.arrays import Floats, Indices
 from srm_gui.errors import InputError
 from srm_gui.learning.family import Formula
-from srm_gui.learning.linear.basis import INTERCEPT, Expansion, layout, shifted
-from srm_gui.learning.linear.ladder import Ladder, Rung
+from srm_gui.learning.linear.basis import INTERCEPT, Basis, Expansion, layout, shifted
+from srm_gui.learning.linear.ladder import Ladder, Rung, raised
 from srm_gui.learning.linear.smooth import SmoothFamily, term_budget
 from srm_gui.learning.linear.spreadsheet import moved
 from srm_gui.learning.sample import Sample
 from srm_gui.stored import stored
 
-SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 SURFACE_TERMS = (
     36  # a designed experiment of up to seven factors has barely more runs than its quadratic has terms
 )
@@ -96,8 +95,7 @@ def _coefficients(degree: int, low: float, span: float) -> Floats:
 
 
 def _monomial(symbols: Sequence[str], degrees: Indices) -> str:
-    raised = (symbols[i] + (str(d).translate(SUPERSCRIPTS) if d > 1 else "") for i, d in enumerate(degrees) if d)
-    return " · ".join(raised) or INTERCEPT
+    return " · ".join(raised(symbols[i], d) for i, d in enumerate(degrees) if d) or INTERCEPT
 
 
 class Polynomial(SmoothFamily):
@@ -115,10 +113,13 @@ class Polynomial(SmoothFamily):
     def say(self, size: str) -> str:
         return Rung.of(float(size.replace(",", ""))).words
 
+    def tick(self, size: float) -> str:
+        return Rung.of(size).short
+
     def terms(self, sample: Sample, size: float) -> int:
         return Ladder.of(sample).terms(Rung.of(size))
 
-    def counts(self, basis: object, sample: Sample, sizes: Floats) -> Indices:
+    def counts(self, basis: Basis, sample: Sample, sizes: Floats) -> Indices:
         ladder = Ladder.of(sample)
         return np.array([ladder.terms(Rung.of(size)) for size in sizes])
 

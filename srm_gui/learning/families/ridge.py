@@ -9,9 +9,10 @@ from srm_gui.arrays import Floats
 from srm_gui.learning.family import FoldFitter, ModelPath
 from srm_gui.learning.linear.design import row_weights
 from srm_gui.learning.linear.logistic import worth_following
-from srm_gui.learning.linear.moments import MomentFitter, Moments, Solution, moments_of
+from srm_gui.learning.linear.moments import Moments, moments_of
 from srm_gui.learning.linear.penalised import PenalisedFamily
 from srm_gui.learning.linear.penalised_logistic import RidgeLogistic
+from srm_gui.learning.linear.standardised import MomentFitter, Solution
 from srm_gui.learning.linear.training_sets import BatchFitter
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits

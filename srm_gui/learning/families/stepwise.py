@@ -7,6 +7,7 @@ from srm_gui.learning.linear import triangular
 from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.ordered import OrderedFamily
 from srm_gui.learning.sample import Sample
+from srm_gui.work import check_cancelled
 
 
 class Stepwise(OrderedFamily):
@@ -24,6 +25,7 @@ class Stepwise(OrderedFamily):
         factor = np.zeros((count, len(cross)))
         chosen: list[int] = []
         for step in range(count):
+            check_cancelled()
             usable = unexplained > 1e-10
             if not usable.any():
                 break

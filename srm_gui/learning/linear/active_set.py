@@ -100,10 +100,10 @@ def _solve_on(gram: Floats, right: Floats, kept: Indices) -> Floats:
 
 
 def _drop_all(gram: Floats, right: Floats, signs: Floats) -> Floats:
-    weights, dropped = _solve(gram, right), False
+    weights, dropped = _solve(gram, right), np.zeros(len(right), bool)
     while (wrong := weights * signs < 0).any():
         check_cancelled()
-        dropped = wrong | dropped
+        dropped |= wrong
         weights = _solve_on(gram, right, (~dropped).nonzero()[0])
     return weights
 

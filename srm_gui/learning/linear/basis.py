@@ -63,11 +63,13 @@ class Columns(Basis):
     @classmethod
     def learn(cls, sample: Sample, count: int) -> "Columns":
         # Any centre and scale give the same fits, so a few rows will do.
-        few = sample.x[:: max(1, sample.rows // 256), :count]
+        few = sample.x[:: max(1, sample.rows // 32), :count]
         centre, scale = few.mean(axis=0), np.ptp(few, axis=0)
-        for column in np.flatnonzero(scale == 0):
-            centre[column] = few[0, column]
-            scale[column] = np.ptp(sample.x[:, column]) or 1
+        flat = np.flatnonzero(scale == 0)
+        centre[flat] = few[0, flat]
+        unknown = flat[~sample.indicator[flat]]
+        scale[unknown] = np.ptp(sample.x[:, unknown], axis=0)
+        scale[scale == 0] = 1
         return cls(centre, scale)
 
     @property

@@ -16,6 +16,12 @@ from srm_gui.arrays import Indices, Mask
 from srm_gui.errors import InputError
 from srm_gui.learning.sample import Sample
 
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def raised(symbol: str, power: int) -> str:
+    return symbol + str(power).translate(SUPERSCRIPTS) if power > 1 else symbol
+
 
 class Rung(NamedTuple):
     """A size such as 2.7: degree 2, plus 0.5 for `half`, plus 0.1 for each degree of `by_level`."""
@@ -39,6 +45,13 @@ class Rung(NamedTuple):
     @property
     def size(self) -> float:
         return (10 * self.degree + 5 * self.half + self.by_level) / 10
+
+    @property
+    def short(self) -> str:
+        """For an axis or a table's cell."""
+        half = "int" if self.degree == 1 else raised("x", self.degree + 1)
+        extras = [half if self.half else "", raised("cat", self.by_level) if self.by_level else ""]
+        return "+".join([str(self.degree), *filter(None, extras)])
 
     @property
     def words(self) -> str:

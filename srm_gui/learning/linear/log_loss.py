@@ -21,18 +21,18 @@ def dense(matrix: Any) -> Floats:
     return matrix if isinstance(matrix, np.ndarray) else np.asarray(matrix.toarray())
 
 
-def weighted_gram(terms: Any, weights: Floats) -> Floats:
+def weighted_gram(terms: Any, weights: Floats | None = None) -> Floats:
     """terms·diag(weights)·termsᵀ, in the precision of `terms`."""
     if not isinstance(terms, np.ndarray):
         scaled = terms.copy()
-        scaled.data *= weights[terms.indices]
+        scaled.data *= 1 if weights is None else weights[terms.indices]
         return dense(scaled @ terms.T)
-    roots, total = np.sqrt(weights).astype(terms.dtype, copy=False), np.zeros(2 * (len(terms),))
-    for cut in blocks(len(weights), len(terms), len(terms)):
+    total: Any = 0.0
+    for cut in blocks(terms.shape[1], len(terms), min(len(terms), 1000)):
         check_cancelled()
-        part = terms[:, cut] * roots[cut]
-        total += part.dot(part.T)
-    return total
+        part = terms[:, cut] if weights is None else terms[:, cut] * np.sqrt(weights[cut]).astype(terms.dtype)
+        total = total + part.dot(part.T)
+    return np.asarray(total, float)
 
 
 @dataclass(frozen=True, eq=False)

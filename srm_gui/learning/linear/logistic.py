@@ -10,13 +10,14 @@ from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.linear import newton
 from srm_gui.learning.linear.basis import Basis
 from srm_gui.learning.linear.least_squares import NestedLeastSquares
-from srm_gui.learning.linear.log_loss import LogLoss
+from srm_gui.learning.linear.log_loss import LogLoss, Steering
 from srm_gui.learning.linear.newton import Penalty
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
 from srm_gui.work import blocks, check_cancelled
 
 FAINT = 1e-6  # a penalty on the variance of the log-odds: too faint to see, but it keeps separable fits finite
+KEPT_VALUES = 10_000_000  # of the Hessians that are kept for the folds
 
 
 def check_room(basis: Basis, sample: Sample) -> None:
@@ -29,34 +30,46 @@ def worth_following(splits: Splits) -> bool:
     return len(splits) > 2 and splits.fewest_training_rows > 0.6 * splits.rows
 
 
-def follow(
-    loss: LogLoss, fits: Floats, penalties: Sequence[Penalty], shares: Floats, own: Sequence[Penalty]
-) -> Floats:
-    """Sets × positions × weights: the fits of training sets that differ little from all rows.
+class Trail:
+    """The fits to all rows along a structure, which training sets that differ little from them can follow."""
 
-    `fits` are those of all rows under `penalties`, whose lengths say how many terms each position has.
-    A set moves from one position to the next as all rows did, and their Hessian steers it the rest of the way.
-    """
-    sets, before = loss.on_sets(shares), loss.start()
-    found, current = np.zeros((len(shares), *fits.shape)), sets.start()
-    ceiling = None
-    for position, (fit, penalty, theirs) in enumerate(zip(fits, penalties, own, strict=True)):
-        count = len(penalty.squares)
-        if count == 1:  # the start is exact, and classes that are tied stay so
+    def __init__(self, loss: LogLoss) -> None:
+        self.loss = loss
+        self.fits: list[Floats] = []
+        self._penalties: list[Penalty] = []
+        self._steering: list[Steering | None] = []
+
+    def add(self, start: Floats, penalty: Penalty) -> None:
+        """Fit the next position. The length of its penalty says how many of the terms it has."""
+        count, fit = len(penalty.squares), np.zeros(start.shape)
+        fit[:, :count], steer = newton.minimise(self.loss.leading(count), start[:, :count], penalty)
+        self.fits.append(fit)
+        self._penalties.append(penalty)
+        self._steering.append(steer if len(self.fits) * fit[:, :count].size ** 2 < KEPT_VALUES else None)
+
+    def follow(self, shares: Floats, penalties: Sequence[Penalty]) -> Floats:
+        """Sets × positions × weights. A set moves on as all rows did, and their Hessian steers it from there."""
+        sets, before, ceiling = self.loss.on_sets(shares), self.loss.start(), None
+        found, current = np.zeros((len(shares), len(self.fits), *before.shape)), sets.start()
+        for position, (fit, penalty) in enumerate(zip(self.fits, penalties, strict=True)):
+            count = penalty.squares.shape[1]
+            if count == 1:  # the start is exact, and classes that are tied stay so
+                found[:, position] = current
+                continue
+            steer = self._steering[position] or newton.steering(
+                self.loss.leading(count), fit[:, :count], self._penalties[position]
+            )
+            start, leading = (current + (fit - before))[..., :count], sets.leading(count)
+            patience = min(10 + fit[:, :count].size // 10, 60)
+            weights, values, settled = newton.descend(leading, start, penalty, steer, patience, ceiling)
+            for alone in np.flatnonzero(~settled).tolist():
+                astray = ceiling is not None and values[alone] > ceiling[alone]
+                nearest = current[alone, :, :count] if astray else weights[alone]
+                weights[alone] = newton.minimise(leading.of_sets(alone), nearest, penalty.of_sets(alone))[0]
+            current[..., :count], before = weights, fit
+            ceiling = 1.1 * (values if ceiling is None else np.minimum(values, ceiling))
             found[:, position] = current
-            continue
-        steer = newton.steering(loss.leading(count), fit[:, :count], penalty)
-        start, leading = (current + (fit - before))[..., :count], sets.leading(count)
-        patience = min(10 + fit[:, :count].size // 10, 60)
-        weights, values, settled = newton.descend(leading, start, theirs, steer, patience, ceiling)
-        for alone in np.flatnonzero(~settled):
-            astray = ceiling is not None and values[alone] > ceiling[alone]
-            nearest = current[alone, :, :count] if astray else weights[alone]
-            weights[alone] = newton.minimise(leading.of_sets(alone), nearest, theirs.of_sets(alone))
-        current[..., :count], before = weights, fit
-        ceiling = 1.1 * (values if ceiling is None else np.minimum(values, ceiling))
-        found[:, position] = current
-    return found
+        return found
 
 
 class NestedLogistic:
@@ -73,16 +86,14 @@ class NestedLogistic:
         if nested.design.roots is not None:
             terms /= nested.design.roots
         self.loss, self.ranks = LogLoss.of(terms, sample), nested.ranks
-        self.penalties = [Penalty.on_slopes(np.full(rank, FAINT)) for rank in self.ranks]
-        current = self.loss.start()
-        self.fits = np.zeros((len(counts), *current.shape))
-        for fit, rank, penalty in zip(self.fits, self.ranks, self.penalties, strict=True):
-            current[:, :rank] = newton.minimise(self.loss.leading(rank), current[:, :rank], penalty)
-            fit[:] = current
+        self.trail = Trail(self.loss)
+        for rank in self.ranks:
+            start = self.trail.fits[-1] if self.trail.fits else self.loss.start()
+            self.trail.add(start, Penalty.on_slopes(np.full(rank, FAINT)))
 
     def weights(self, fits: Floats | None = None) -> Floats:
         """Terms × positions × (classes − 1), of the basis itself."""
-        return np.tensordot(self.whitening, self.fits if fits is None else fits, (1, 2))
+        return np.tensordot(self.whitening, np.array(self.trail.fits) if fits is None else fits, (1, 2))
 
     def determined(self, shares: Floats) -> bool:
         """Whether the rows that one set lacks leave every term well apart from the others."""
@@ -95,4 +106,4 @@ class NestedLogistic:
 
     def of_sets(self, shares: Floats) -> list[Floats]:
         own = [Penalty.on_slopes(np.zeros((len(shares), rank)), FAINT) for rank in self.ranks]
-        return [self.weights(fits) for fits in follow(self.loss, self.fits, self.penalties, shares, own)]
+        return [self.weights(fits) for fits in self.trail.follow(shares, own)]

@@ -37,17 +37,18 @@ class Penalty:
         return np.asarray(np.diag(self.squares) + self.spread * (gram - np.outer(gram[0], gram[0])))
 
 
-def minimise(loss: LogLoss, weights: Floats, penalty: Penalty) -> Floats:
-    """For one set."""
+def minimise(loss: LogLoss, weights: Floats, penalty: Penalty) -> tuple[Floats, Steering]:
+    """For one set. Gives the weights, and what last steered them."""
     if not _by_blocks(weights, penalty):
         return _newton(loss, weights, penalty.matrix(loss))
     sets, penalties = loss.on_sets(loss.shares[None]), Penalty(penalty.squares[None])
     for _ in range(20):
-        found, _, settled = descend(sets, weights[None], penalties, steering(loss, weights, penalty), 30)
+        steer = steering(loss, weights, penalty)
+        found, _, settled = descend(sets, weights[None], penalties, steer, 30)
         weights = found[0]
         if settled[0]:
             break
-    return weights
+    return weights, steer
 
 
 def _by_blocks(weights: Floats, penalty: Penalty) -> bool:
@@ -61,7 +62,7 @@ def steering(loss: LogLoss, weights: Floats, penalty: Penalty) -> Steering:
     return inverse(loss(weights, loss.logits(weights))[1], penalty.matrix(loss))
 
 
-def _newton(loss: LogLoss, weights: Floats, penalty: Floats) -> Floats:
+def _newton(loss: LogLoss, weights: Floats, penalty: Floats) -> tuple[Floats, Steering]:
     """A Hessian is kept while it serves."""
 
     def objective(w: Floats) -> tuple[Floats, Floats, Floats]:
@@ -70,18 +71,17 @@ def _newton(loss: LogLoss, weights: Floats, penalty: Floats) -> Floats:
         return value + np.vdot(pull, w) / 2, chances, pull
 
     value, chances, pull = objective(weights)
-    steer, last = None, np.inf
+    steer, fresh, last = loss.inverse_hessian(chances, penalty), True, np.inf
     for _ in range(200):
         check_cancelled()
         gradient = loss.gradient(chances) + pull
-        if steer is None or np.vdot(step := steer(gradient), gradient) > last / 20:
-            steer = loss.inverse_hessian(chances, penalty)
+        step = steer(gradient)
+        if np.vdot(step, gradient) > last / 20:
+            steer, fresh = loss.inverse_hessian(chances, penalty), True
             step = steer(gradient)
-            if np.vdot(step, gradient) < 100 * SETTLED * value:  # a true Newton step doubles the digits
-                return np.asarray(weights - step)
         last = np.vdot(step, gradient)
-        if last < SETTLED * value:
-            return np.asarray(weights - step)
+        if last < (100 if fresh else 1) * SETTLED * value:  # a true Newton step doubles the digits
+            return weights - step, steer
         for halving in range(40):
             trial = weights - step / 2**halving
             found, chances, pull = objective(trial)
@@ -89,8 +89,8 @@ def _newton(loss: LogLoss, weights: Floats, penalty: Floats) -> Floats:
                 break
         else:
             break
-        weights, value = trial, found
-    return weights
+        weights, value, fresh = trial, found, False
+    return weights, steer
 
 
 def _objective(loss: LogLoss, weights: Floats, penalty: Penalty) -> tuple[Floats, Floats]:
@@ -139,7 +139,7 @@ def descend(
         check_cancelled()
         step = _direction(gradient, memory, steer)
         gain = _inner(step, gradient)
-        done = (gain < SETTLED * value) & ~lost
+        done = (gain < SETTLED / 4 * value) & ~lost
         found[live[done]], settled[live[done]] = weights[done] - step[done], True
         if not (going := ~(done | lost)).all():
             if not going.any():

@@ -9,7 +9,8 @@ from srm_gui.arrays import Floats
 from srm_gui.learning.family import evenly
 from srm_gui.learning.linear.basis import Columns
 from srm_gui.learning.linear.logistic import NestedLogistic
-from srm_gui.learning.linear.moments import MomentFamily, Moments, Solution
+from srm_gui.learning.linear.moments import Moments
+from srm_gui.learning.linear.standardised import MomentFamily, Solution
 from srm_gui.learning.sample import Sample
 
 
@@ -26,7 +27,8 @@ class OrderedFamily(MomentFamily):
         return sample.x.shape[1], "there are no more columns"
 
     def default_sizes(self, sample: Sample, train_rows: int) -> Floats:
-        return evenly(0, min(sample.x.shape[1], max(1, train_rows // 2), 200), 41)
+        most = max(200 // max(1, 2 * (sample.classes - 1)), 20)
+        return evenly(0, min(sample.x.shape[1], max(1, train_rows // 2), most), 41)
 
     def objection(self, sample: Sample) -> str | None:
         return "there is only one input" if sample.source[-1] == 0 else None
@@ -39,9 +41,8 @@ class OrderedFamily(MomentFamily):
         return solution._replace(directions=directions) if self.has_scores else solution
 
     def classify(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
-        assert moments.z is not None
         directions = self.directions(moments, sample, int(sizes[-1]))
-        projected = Sample.of(np.dot(moments.z, directions), sample.y, sample.classes)
+        projected = Sample.of(moments.unweighted(np.dot(moments.rows, directions)), sample.y, sample.classes)
         count = directions.shape[1]
         counts = np.minimum(sizes.astype(int), count) + 1
         scores = Columns(np.zeros(count), np.ones(count))

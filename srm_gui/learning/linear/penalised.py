@@ -4,9 +4,9 @@ from typing import Self
 
 from srm_gui.arrays import Indices
 from srm_gui.learning.linear.basis import Basis
-from srm_gui.learning.linear.moments import MomentFamily
 from srm_gui.learning.linear.nested import extremes
 from srm_gui.learning.linear.smooth import SmoothFamily
+from srm_gui.learning.linear.standardised import MomentFamily
 from srm_gui.learning.sample import Sample
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import scipy
 
 from srm_gui.arrays import Floats, Indices
-from srm_gui.learning.linear import active_set, newton
+from srm_gui.learning.linear import active_set
 from srm_gui.learning.linear.log_loss import LogLoss, dense, weighted_gram
-from srm_gui.learning.linear.logistic import FAINT, follow
+from srm_gui.learning.linear.logistic import FAINT, Trail
 from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.newton import Penalty
 from srm_gui.learning.linear.training_sets import set_moments
@@ -21,17 +21,21 @@ SPARSE = 0.06  # with no more than this share of non-zero values, sparse product
 
 def _terms(moments: Moments, sample: Sample) -> tuple[Any, Floats]:
     """[1 z]ᵀ less an offset for each term, which brings the zeros of many categories back."""
-    z = moments.z
-    assert z is not None
-    offsets = np.zeros(z.shape[1])
-    if z.shape[1] == len(sample.indicator) and z.size > 200_000 and sample.source[-1] + 2 < SPARSE * z.shape[1]:
-        offsets[sample.indicator] = z.min(axis=0)[sample.indicator]
-        rows, columns = np.nonzero(z != offsets)
-        values = z[rows, columns] - offsets[columns]
-        slopes = scipy.sparse.csr_array((values, (columns, rows)), z.T.shape)
-        return scipy.sparse.vstack([scipy.sparse.csr_array(np.ones((1, len(z)))), slopes], "csr"), offsets
-    terms = np.ones((z.shape[1] + 1, len(z)))
-    terms[1:] = z.T
+    root, columns = moments.rows, len(sample.indicator)
+    offsets, columns_alone = np.zeros(root.shape[1]), root.shape[1] == columns
+    if columns_alone and root.size > 200_000 and sample.source[-1] + 2 < SPARSE * columns:
+        rows, used = np.divmod(np.flatnonzero((sample.x != 0) | ~sample.indicator), columns)
+        zeros = (sample.x == 0).argmax(axis=0)
+        assert moments.shares is not None
+        roots = np.sqrt(moments.shares)
+        offsets = root[zeros, np.arange(columns)] / roots[zeros] * sample.indicator
+        slopes = scipy.sparse.csr_array(
+            (root[rows, used] / roots[rows] - offsets[used], (used, rows)), root.T.shape
+        )
+        return scipy.sparse.vstack([scipy.sparse.csr_array(np.ones((1, len(root)))), slopes], "csr"), offsets
+    check_cancelled()
+    terms = np.ones((root.shape[1] + 1, len(root)))
+    terms[1:] = moments.unweighted(root).T
     return terms, offsets
 
 
@@ -48,32 +52,32 @@ class RidgeLogistic:
     def __init__(self, moments: Moments, sample: Sample, sizes: Floats) -> None:
         self.moments, self.strengths = moments, np.maximum(2 * sizes, FAINT / 100)
         if moments.wide:  # the solution lies among the principal components, of which a wide table has few
-            assert moments.z is not None
             self.directions: Floats | None = moments.spectrum()[1]
-            terms = np.vstack([np.ones(sample.rows), np.dot(self.directions.T, moments.z.T)])
+            terms = np.vstack([np.ones(sample.rows), moments.unweighted(np.dot(moments.rows, self.directions)).T])
             self.offsets = np.zeros(len(terms) - 1)
         else:
             self.directions, (terms, self.offsets) = None, _terms(moments, sample)
         self.loss = LogLoss.of(terms, sample)
-        self.penalties = [Penalty.on_slopes(np.full(terms.shape[0], strength)) for strength in self.strengths]
-        fits: list[Floats] = []
-        for penalty in self.penalties:
-            start = _onward(fits, self.strengths) if fits else self.loss.start()
-            fits.append(newton.minimise(self.loss, start, penalty))
-        self.fits = np.array(fits)
+        self.trail = Trail(self.loss)
+        for strength in self.strengths:
+            start = _onward(self.trail.fits, self.strengths) if self.trail.fits else self.loss.start()
+            self.trail.add(start, Penalty.on_slopes(np.full(terms.shape[0], strength)))
 
     def weights(self, fits: Floats | None = None) -> Floats:
         """Of [1 z]: terms × positions × (classes − 1)."""
-        weights = (self.fits if fits is None else fits).transpose(2, 0, 1)
+        weights = (np.array(self.trail.fits) if fits is None else fits).transpose(2, 0, 1)
         slopes = weights[1:] if self.directions is None else np.tensordot(self.directions, weights[1:], 1)
         return np.vstack([weights[:1] - np.tensordot(self.offsets, weights[1:], 1), slopes])
 
     def of_sets(self, shares: Floats) -> list[Floats | None]:
         """A set's own scales change only its penalty. `None` where they cannot be told from those of all rows."""
-        _, variances, sound = set_moments(self.loss.terms, shares)
-        variances[variances == 0] = 1  # any penalty silences a constant term
-        own = [Penalty.on_slopes(strength * variances) for strength in self.strengths]
-        found = follow(self.loss, self.fits, self.penalties, shares, own)
+        means, variances, sound = set_moments(self.loss.terms, shares)
+        constant = variances == 0
+        own = [Penalty.on_slopes(strength * (variances + constant)) for strength in self.strengths]
+        found = self.trail.follow(shares, own)
+        constant[:, 0] = False  # what is left of the other constant terms goes into this one
+        found[..., 0] += np.vecdot(found, (means * constant)[:, None, None])
+        found *= ~constant[:, None, None]
         return [self.weights(fits) if trusted else None for fits, trusted in zip(found, sound, strict=True)]
 
 
@@ -108,7 +112,7 @@ class LassoLogistic:
         own = weights.reshape(-1, self.free)
         log_odds, terms = self.contrast.dot(own.T), self.loss.terms
         if terms.shape[0] > terms.shape[1] and isinstance(terms, np.ndarray):
-            used = own.any(axis=1).nonzero()[0]
+            used = np.flatnonzero(own.any(axis=1))
             logits = log_odds.take(used, 1).dot(terms.take(used, 0))
         else:
             logits = self.loss.logits(log_odds)
@@ -130,7 +134,7 @@ class LassoLogistic:
             )
             step[working] = aim - current
             promise = pull.dot(aim - current) + penalty * sizes
-            if promise < 6e-5 * value and complete:
+            if promise < 1e-3 * value and complete:
                 return weights + step
             for halving in range(30):
                 trial = weights + step / 2**halving

@@ -1,0 +1,149 @@
+"""The lasso's active sets, and logistic folds that are fitted together, against independent routes."""
+
+import warnings
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.preprocessing import StandardScaler
+
+import srm_gui
+from srm_gui.learning.families import FAMILIES
+from srm_gui.learning.sample import Sample
+from srm_gui.learning.splits import Shuffler, k_fold, leave_one_out
+from srm_gui.work import cancellable
+from tests.samples import wavy
+
+
+@st.composite
+def awkward_inputs(draw):
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
+    x = rng.standard_normal((draw(st.integers(8, 60)), draw(st.sampled_from([2, 10, 50, 200]))))
+    kind = draw(st.sampled_from(["plain", "smooth", "copies", "marks"]))
+    if kind == "smooth":
+        x = x.cumsum(axis=1).cumsum(axis=1)
+    elif kind == "copies":
+        x = x[:, rng.integers(0, x.shape[1] // 2, x.shape[1])]
+    elif kind == "marks":
+        x = (x > 1) * 1.0
+    return x, x[:, 0] - x[:, -1] + rng.standard_normal(len(x))
+
+
+def assert_optimal(pull, slopes, penalty, tolerance):
+    """No term is pulled by more than the penalty, and those in use by just that."""
+    assert np.abs(pull).max() <= penalty * (1 + tolerance)
+    assert pull[slopes != 0] == pytest.approx(penalty * np.sign(slopes[slopes != 0]), rel=tolerance)
+
+
+@given(awkward_inputs())
+def test_the_lasso_meets_the_conditions_of_its_minimum(data):
+    (x, y), family = data, FAMILIES["lasso"]
+    sizes = family.structure(None, Sample.of(x, y), len(y))
+    path, z = family.fit(Sample.of(x, y), sizes), StandardScaler().fit_transform(x)
+    pulls = z.T @ (y[:, None] - path.outputs(x)[..., 0]) / len(y)
+    for pull, slopes, penalty in zip(pulls.T, path.weights[1:, :, 0].T, sizes, strict=True):
+        assert_optimal(pull, slopes, penalty, 1e-5)
+
+
+@given(awkward_inputs())
+def test_the_logistic_lasso_meets_them_too(data):
+    (x, y), family = data, FAMILIES["lasso"]
+    sample = Sample.of(x, (y > np.median(y)) * 1, 2)
+    sizes = family.structure(None, sample, len(y))
+    path, z = family.fit(sample, sizes), StandardScaler().fit_transform(x)
+    pulls = z.T @ (sample.y[:, None] - path.outputs(x)[..., 1]) / len(y)
+    for pull, slopes, penalty in zip(pulls.T, path.weights[1:, :, 0].T, sizes, strict=True):
+        assert_optimal(pull, slopes, penalty, 0.03)
+
+
+def test_the_lasso_leaves_the_warnings_of_the_process_alone():
+    sample = Sample.of(*wavy(20, 40))
+    FAMILIES["lasso"].fit(sample, np.array([0.1]))
+    before = list(warnings.filters)
+    warnings.resetwarnings()
+    FAMILIES["lasso"].fit(sample, np.array([0.1]))
+    after, warnings.filters[:] = list(warnings.filters), before
+    assert after == []
+
+
+def labelled(rows, inputs, classes, seed=0):
+    rng = np.random.default_rng(seed)
+    x = rng.standard_normal((rows, inputs))
+    scores = x[:, :3] @ rng.standard_normal((3, classes)) + rng.gumbel(size=(rows, classes))
+    return Sample.of(x, scores.argmax(axis=1), classes)
+
+
+@pytest.mark.parametrize("family", ["ridge", "polynomial", "columns", "cosine"])
+@settings(max_examples=5)
+@given(st.integers(0, 2**32), st.sampled_from([2, 3]), st.booleans())
+def test_folds_fitted_together_equal_refits(family, seed, classes, one_by_one):
+    sample, family = labelled(120, 4, classes, seed), FAMILIES[family]
+    sample.x[0, 1], sample.x[:, 3] = 30, np.arange(120) == 5  # an outlier, and a term that one row holds
+    sample = replace(sample, weights=np.linspace(1, 3, 120))
+    splits = leave_one_out(120) if one_by_one else k_fold(Shuffler(120, np.random.default_rng(seed)), 6, 1)
+    sizes = np.array({"ridge": [1, 0.01, 1e-4], "columns": [0, 2, 4]}.get(family.name, [0, 1]), float)
+    fitter = family.fold_fitter(sample, sizes, splits)
+    fitter.full()
+    for fold in range(6):
+        refit, tested = family.fit(sample.take(splits.train(fold)), sizes), sample.x[splits.test(fold)]
+        assert fitter.fold(fold).outputs(tested) == pytest.approx(refit.outputs(tested), abs=3e-4)
+
+
+def assert_ridge_agrees(sample, size):
+    splits = k_fold(Shuffler(sample.rows, np.random.default_rng(0)), 4, 1)
+    fitter = FAMILIES["ridge"].fold_fitter(sample, np.array([size]), splits)
+    for path, rows in ((fitter.full(), np.arange(sample.rows)), (fitter.fold(1), splits.train(1))):
+        z = StandardScaler().fit(sample.x[rows]).transform(sample.x)
+        model = LogisticRegression(C=1 / (2 * size * len(rows)), tol=1e-9, solver="newton-cholesky").fit(
+            z[rows], sample.y[rows]
+        )
+        assert path.outputs(sample.x)[:, 0] == pytest.approx(model.predict_proba(z), abs=2e-4)
+
+
+def test_ridge_for_many_classes_agrees_with_scikit_learn():
+    assert_ridge_agrees(labelled(600, 24, 13), 0.01)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_sparse_categories_give_the_fits_of_dense_ones(classes):
+    numbers, rng = labelled(2000, 3, classes), np.random.default_rng(0)
+    levels = np.clip(20 * numbers.x[:, 0] + 60, 0, 119).astype(int)
+    x, source = np.hstack([numbers.x[:, 1:], np.eye(120)[levels]]), np.minimum(np.arange(122), 2)
+    sample = Sample(x, numbers.y, classes, source, source == 2)
+    assert_ridge_agrees(sample, 0.01)
+    weights = rng.uniform(1, 3, 2000)
+    sparse, plain = (
+        FAMILIES["lasso"].fit(replace(own, weights=weights), np.array([0.02, 0.01])).outputs(x)
+        for own in (sample, Sample.of(x, sample.y, classes))
+    )
+    assert sparse == pytest.approx(plain, abs=3e-3)
+
+
+def test_neighbours_among_many_rows_agree_with_scikit_learn():
+    x, y = wavy(1003, 9)
+    z = StandardScaler().fit_transform(x)
+    found = FAMILIES["knn"].fit(Sample.of(x, y), np.array([7.0])).outputs(x[:50]).ravel()
+    assert found == pytest.approx(KNeighborsRegressor(7).fit(z, y).predict(z[:50]))
+
+
+@pytest.mark.parametrize("family", ["pcr", "pls", "stepwise", "ridge", "lasso"])
+def test_a_wide_table_with_several_classes_runs(family):
+    rng, y = np.random.default_rng(0), np.arange(63) % 4
+    x = rng.standard_normal((63, 2308))
+    x[:, :200] += 2 * rng.standard_normal((4, 200))[y]
+    sizes = [0.1, 0.03] if family in ("ridge", "lasso") else [1, 5]
+    result = srm_gui.analyze(x, np.array(list("abcd"))[y], family=family, sizes=sizes, folds=3, loss="error")
+    assert result.fit.cv_risk[-1] < 0.2
+
+
+@pytest.mark.parametrize("family", ["polynomial", "ridge", "lasso", "additive", "pls", "stepwise", "tree"])
+def test_a_fit_lets_a_cancel_through(family):
+    def cancel():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), cancellable(cancel):
+        FAMILIES[family].fit(labelled(60, 3, 2), np.array([2.0]))
