@@ -20,7 +20,7 @@ from srm_gui.study.data.table import Column, Kind
 from srm_gui.work import Progress, cancellable, check_cancelled, part
 
 _PLAIN = {mark: re.compile(rf"[-+]?(?:\d+[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.A) for mark in ".,"}
-_SUBJECT = re.compile(r"(subject|patient|participant|animal|donor|sample|specimen)\W*(n[or]|num\w*|label)?", re.I)
+_SUBJECT = re.compile(r"(subject|patient|participant|animal|donor|sample|specimen)[\W_]*(id|n\w+|code)?\W*", re.I)
 
 
 def read_columns(name: str, layout: Layout, parser: ColumnParser, progress: Progress) -> list[Column]:
@@ -119,8 +119,8 @@ def _without_codes(columns: list[Column], notes: list[str]) -> list[Column]:
     found = {column: codes for column in numbers if (codes := missing_codes(column.values, known))}
     cleaned = {c: replace(c, values=np.where(np.isin(c.values, found[c]), np.nan, c.values)) for c in found}
     places = [f"{cleaned[column].missing - column.missing:,} in “{column.name}”" for column in found]
-    codes = some([f"{code:g}" for code in sorted(set(known))])
-    notes.append(f"Cells of {codes} lie far outside the other values, and count as missing: {some(places)}.")
+    shown = some([f"{code:g}" for code in sorted(set(known))])
+    notes.append(f"Cells of {shown} lie far outside the other values, and count as missing: {some(places)}.")
     return [cleaned.get(column, column) for column in columns]
 
 

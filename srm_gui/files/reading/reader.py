@@ -97,6 +97,7 @@ def _interpret(text: FileText, options: ReadOptions, progress: Progress) -> Read
         raise InputError(f"“{options.decimal}” is not a decimal mark. Choose “.” or “,”.")
     name, given = text.name, text.given
     unset = {f.name: getattr(given, f.name) for f in fields(given) if getattr(options, f.name) is None}
+    settled: dict[str, Any]
     settled = {"separator": given.separator or options.separator, "kinds": given.kinds + options.kinds}
     options = replace(options, **(unset | settled))
     layout = find_layout(name, text.lines, options)

@@ -36,7 +36,7 @@ def read_data_set(
         def read(self, size: int | None = -1) -> bytes:  # in Python, so that the window gets its turn
             return super().read(size)
 
-    labels: dict[str, Any] = {}
+    about: Any
     titles: dict[str, str] = {}
     try:
         if package == "arff":
@@ -57,7 +57,7 @@ def read_data_set(
     # A scale that has labels only at its ends stays one of numbers.
     labelled = [key for key, levels in labels.items() if key in frame and frame[key].dropna().isin(levels).all()]
     frame = frame.assign(**{key: frame[key].map(labels[key]) for key in labelled})
-    frame, pieces, decimal = frame.convert_dtypes(convert_string=False), [], options.decimal or "."
+    frame, pieces, decimal = frame.convert_dtypes(), [], options.decimal or "."
     for rows in blocks(len(frame), 20 * frame.shape[1], least=1):
         progress(f"Reading {name}", rows.start / len(frame))
         text = frame.iloc[rows].to_csv(sep="\t", decimal=decimal, index=False, header=not rows.start)

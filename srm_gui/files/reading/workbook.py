@@ -157,9 +157,9 @@ def _rows(sheet: "CalamineSheet", merged: list[Any]) -> Iterator[list[Any]]:
         filling = [merge for merge in filling if merge[0] >= number]
         for _, places, cell in filling:
             row[places.start : places.stop] = [cell] * len(places)
-        for index in (index for index in durations if isinstance(row[index], date) and row[index].year == 1900):
-            moment = datetime.fromisoformat(str(row[index]))
-            row[index] = moment - datetime(1899, 12, 30 if moment.month > 2 else 31)
+        for index in durations:
+            if isinstance(day := row[index], date) and day.year == 1900:
+                row[index] = datetime.fromisoformat(str(day)) - datetime(1899, 12, 30 if day.month > 2 else 31)
         yield row if row.count("") < len(row) else []
 
 

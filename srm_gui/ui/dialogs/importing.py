@@ -72,7 +72,7 @@ class ImportDialog(QDialog):
         self.table: Table | None = None
         self.setWindowTitle(f"Import {source.name if isinstance(source, Path) else 'the pasted table'}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(980, 560)
+        self.resize(1040, 620)
 
         self.form = Form(ReadOptions, list(options(ReadOptions)), self._choose)
         self.form.offer("encoding", {code: language for language, code in ENCODINGS.items()})
@@ -164,5 +164,7 @@ class ImportDialog(QDialog):
             widget.setVisible(len(blocks) > 1)
         self.grid.show_table(table, [own.kind for own in table.columns])
         self.tabs.setCurrentWidget(self.grid)
-        self.message.note(" ".join([f"{table.rows:,} rows and {len(table.columns):,} columns.", *table.notes[:8]]))
+        self.message.note(
+            "\n".join([f"{table.rows:,} rows and {len(table.columns):,} columns.", *table.notes[:6]])
+        )
         self._show_kind()

@@ -101,7 +101,7 @@ def dates_from_numbers(name: str, values: Floats, *, chosen: bool) -> Floats | N
     if not pairs or (values % 1 > 0).any():
         return None
     whole = np.nan_to_num(values).astype(np.int64)
-    seconds = _seconds(whole // 100**pairs, *(whole // 100**at % 100 for at in reversed(range(pairs))))
+    seconds: Floats = _seconds(whole // 100**pairs, *(whole // 100**at % 100 for at in reversed(range(pairs))))
     plausible = named or len(np.unique(whole)) > (12 if pairs == 1 else 2)
     return seconds if plausible and (np.isnan(seconds) == np.isnan(values)).all() else None
 
