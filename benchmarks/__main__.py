@@ -11,7 +11,6 @@ SECTIONS = {
     "doors": "loading, the whole command, reports, saving and reopening",
     "window": "the first window, edits, stalls, Cancel and memory",
     "paper": "the paper's eight rows on three systems",
-    "matrix": "every family, scheme and task at three sizes",
 }
 
 if __name__ == "__main__":

@@ -4,16 +4,8 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.decomposition import PCA
 from sklearn.feature_selection import SelectKBest
-from sklearn.linear_model import (
-    LassoCV,
-    LinearRegression,
-    LogisticRegression,
-    LogisticRegressionCV,
-    OrthogonalMatchingPursuit,
-    RidgeCV,
-)
+from sklearn.linear_model import LinearRegression, LogisticRegression, OrthogonalMatchingPursuit
 from sklearn.model_selection import validation_curve
-from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
@@ -48,8 +40,6 @@ def peer(result, x, y):
     family, sizes, path = result.fit.family, result.fit.sizes, result.fit.models.path
     classes = bool(result.fit.models.target.levels)
     linear = LogisticRegression(C=np.inf) if classes else LinearRegression()
-    if family.name in ("ridge", "lasso"):
-        return _penalised(family.name, classes, sizes, StandardScaler().fit_transform(x), y)
     if isinstance(family, NestedFamily):
         x, sizes = path.basis.design(x)[:, 1:], path.counts - 1
         estimator, parameter = Leading(classes=classes), "count"
@@ -59,7 +49,6 @@ def peer(result, x, y):
             "stepwise": (make_pipeline(SelectKBest(), linear), "selectkbest__k")
             if classes
             else (OrthogonalMatchingPursuit(), "n_nonzero_coefs"),
-            "knn": ((KNeighborsClassifier if classes else KNeighborsRegressor)(), "n_neighbors"),
             "tree": ((DecisionTreeClassifier if classes else DecisionTreeRegressor)(), "max_leaf_nodes"),
         }[family.name]
     largest = {parameter: int(sizes.max())}
@@ -67,18 +56,3 @@ def peer(result, x, y):
         lambda splits: curve(estimator, parameter, sizes, x, y, splits),
         lambda: estimator.set_params(**largest).fit(x, y).predict(x),
     )
-
-
-def _penalised(name, classes, sizes, z, y):
-    sparse = {"solver": "liblinear"} if name == "lasso" else {}
-
-    def whole(splits):
-        if classes:
-            return LogisticRegressionCV(
-                Cs=1 / (sizes * len(y)), l1_ratios=[int(name == "lasso")], cv=splits, **sparse
-            ).fit(z, y)
-        if name == "lasso":
-            return LassoCV(alphas=sizes, cv=splits).fit(z, y)
-        return RidgeCV(sizes * len(y), cv=splits, scoring=splits and "neg_mean_squared_error").fit(z, y)
-
-    return whole, lambda: (LogisticRegression() if classes else LinearRegression()).fit(z, y).predict(z)

@@ -30,10 +30,8 @@ class Lasso(PenalisedFamily):
             products, rank = active_set.of_root(np.ascontiguousarray(moments.rows.T)), len(moments.rows) - 1
         else:
             products, rank = active_set.of_gram(moments.gram), 4 * len(cross)
-        guess = active_set.Guess(np.empty(0, np.intp), np.empty(0), np.empty(0), cross)
-        for own, size in zip(slopes, sizes.tolist(), strict=True):
-            guess = active_set.minimise(products, cross, size, guess, rank)
-            own[guess.terms] = guess.weights
+        for own, found in zip(slopes, active_set.path(products, cross, sizes.tolist(), rank), strict=True):
+            own[found.terms] = found.weights
         return Solution.of_slopes(moments, slopes.T, 1.0 + np.count_nonzero(slopes, axis=1))
 
     def classify(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:

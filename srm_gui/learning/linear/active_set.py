@@ -4,7 +4,7 @@ For a right guess the minimum is one linear solve. A bold step takes in many ter
 all whose sign comes out wrong. If that gains nothing, a cautious one moves a term at a time, which always does.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -79,6 +79,20 @@ def minimise(products: Products, cross: Floats, penalty: float, guess: Guess, ra
         else:  # only rounding is left to gain
             break
     return Guess(terms, signs, weights, pull)
+
+
+def path(products: Products, cross: Floats, penalties: Sequence[float], rank: int) -> Iterator[Guess]:
+    """The minima at falling penalties. The pulls, carried on in a line, tell which terms are about to enter."""
+    found, earlier = Guess(np.empty(0, np.intp), np.empty(0), np.empty(0), cross), cross
+    for index, penalty in enumerate(penalties):
+        guess = found
+        if index > 1 and len(found.terms):
+            reach = (penalties[index - 1] - penalty) / (penalties[index - 2] - penalties[index - 1])
+            pull = found.pull + min(reach, 1) * (found.pull - earlier)
+            pull[found.terms] = found.pull[found.terms]
+            guess = found._replace(pull=pull)
+        earlier, found = found.pull, minimise(products, cross, penalty, guess, rank)
+        yield found
 
 
 def _solve(gram: Floats, right: Floats) -> Floats:
