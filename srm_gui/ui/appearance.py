@@ -41,6 +41,10 @@ QPushButton[link="true"] {{ color: {accent}; border: none; padding: 1px 2px }}
 QPushButton[link="true"]:hover, QPushButton[link="true"]:focus {{ text-decoration: underline }}
 QPushButton[link="true"]:disabled {{ color: {muted} }}
 QPushButton[link="true"]::menu-indicator {{ image: none; width: 0 }}
+QLineEdit {{
+    background: {paper}; color: {text}; placeholder-text-color: {muted};
+    border: 1px solid rgba(128, 138, 150, 140); border-radius: 2px; padding: 2px }}
+QLineEdit:focus {{ border-color: {accent} }}
 QScrollBar {{ background: transparent; margin: 0 }}
 QScrollBar:vertical {{ width: 11px }}
 QScrollBar:horizontal {{ height: 11px }}

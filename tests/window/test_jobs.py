@@ -2,7 +2,7 @@
 
 import docx
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from srm_gui.report import document
@@ -60,7 +60,9 @@ def test_unknowns_are_typed_and_reach_the_report(standards, tmp_path, monkeypatc
 def test_cells_pasted_among_the_unknowns_are_signals(standards):
     page, table = standards.window.turn_to(PredictPage), standards.workspace.table
     QApplication.clipboard().setText("Sample\tArea\nA\t160\nB\t610\n")
-    standards.menu("Paste a table")
+    standards.window.activateWindow()
+    standards.qtbot.waitUntil(page.card.values.fields[0].hasFocus)
+    standards.qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     standards.wait()
     assert standards.workspace.table is table
     standards.type(page.card.values.fields[0], "910")

@@ -1,6 +1,7 @@
 """A figure, drawn with pyqtgraph."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             frame.setVisible(at < len(panels))
             if figure and at < len(panels):
                 outer = at % figure.columns == 0 if panels[at].sideways else at >= len(panels) - figure.columns
-                frame.show_panel(panels[at], theme, x_labelled=outer or not figure.shared_x)
+                frame.show_panel(
+                    _beside(panels, at, figure.columns), theme, x_labelled=outer or not figure.shared_x
+                )
             else:
                 frame.clear()
         self.arrange()
@@ -82,8 +85,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         spare_height = max(self.height() - y - MARGIN - sum(trims) + 6, 10)
         for row, trim in zip(rows, trims, strict=True):
             height, x = spare_height * row[0].panel.weight / sum(r[0].panel.weight for r in rows), float(MARGIN)
-            if len(rows) == 1 and row[0].panel.sideways and (names := row[0].panel.x.ticks):
-                height = min(height, max(TALLEST_BAR * len(names), 130))
+            if len(rows) == 1 and all(frame.panel.sideways for frame in row):
+                names = max(len(frame.panel.x.ticks or ()) for frame in row)
+                height = min(height, max(TALLEST_BAR * names, 130))
             elif len(row) > 1:
                 height = min(height, NARROWEST * max(widths))
             top = y + max(frame.heading.maximumHeight() for frame in row)
@@ -102,6 +106,13 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def row_at(self, point: QPointF) -> int | None:
         return next((row for frame in self.shown if (row := frame.row_at(point)) is not None), None)
+
+
+def _beside(panels: Sequence[Panel], at: int, columns: int) -> Panel:
+    """A panel, without the y label that the one to its left has already."""
+    panel, left = panels[at], panels[at - 1]
+    repeats = at % columns and panel.y.label == left.y.label and not (panel.sideways or left.sideways)
+    return replace(panel, y=replace(panel.y, label="")) if repeats else panel
 
 
 def _legend(panels: Sequence[Panel]) -> list[Series]:

@@ -45,14 +45,14 @@ def families(result: Result, rivals: Sequence[Result] | None = None) -> Figure |
         f"{_readout(rival, run_name(rival))}\nP(best family) = {percent(rival.p_best_family)}" for rival in rivals
     ]
     panels = [errors, Panel(errors.x, share, bars, weight=3, sideways=True)]
-    title = f"{result.fit.settings.target}: the families tried, on the same splits"
+    title = f"The families tried, on the same splits, for {result.fit.settings.target}"
     return Figure("families", title, panels, columns=2, shared_x=True, readouts=readouts, shape=_shape(rivals))
 
 
 def kept_runs(runs: Sequence[Result], names: Sequence[str]) -> Figure:
     """Runs whose risks can be compared, in the order given."""
     readouts = [_readout(run, name) for run, name in zip(runs, names, strict=True)]
-    title = f"{runs[0].fit.settings.target}: the kept runs"
+    title = f"The kept runs, for {runs[0].fit.settings.target}"
     return Figure("comparison", title, [_errors(runs, names, {})], readouts=readouts, shape=_shape(runs))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from srm_gui.arrays import Floats
+from srm_gui.arrays import Floats, Mask
 from srm_gui.learning.walk import FAILED
 from srm_gui.report.content import Axis, Figure, Panel, Series
 from srm_gui.report.numbers import number, percent, share
@@ -14,6 +14,7 @@ from srm_gui.report.units import error_scale
 from srm_gui.study.result import Result
 from srm_gui.wording import capitalised
 
+WILD = 20  # times a curve's least value
 MANY = 45  # positions, beyond which symbols and whiskers would run together
 _NOWHERE = np.empty(0)
 LOOKS = {
@@ -75,7 +76,8 @@ def _reach(curve: Floats) -> float:
     """How high a curve can be followed without flattening the half of it that is near its minimum."""
     least, usual, most = np.quantile(curve, [0, 0.5, 0.75])
     by_shape = max(least + 20 * (usual - least), 1.03 * least, most)
-    return float(min(by_shape, max(3 * least, 1.5 * usual))) if usual > 0 else np.inf
+    reach = min(by_shape, max(3 * least, 1.5 * usual)) if usual > 0 else np.inf
+    return float(min(reach, WILD * least) if least > 0 else reach)  # even where most of the curve is wild
 
 
 def curve_series(look: Series, values: Floats, best: int | None, top: float) -> list[Series]:
@@ -146,7 +148,7 @@ def _risk_panel(result: Result, view: RiskView, curves: dict[str, Floats]) -> Pa
     x, spreads = np.arange(1.0, len(result.positions) + 1), list[Floats]()
     if one and "cv" in curves and one.standard_error is not None:
         spreads.append(one.standard_error)
-        series += _error_bars(result, view, one.cv_risk, one.standard_error)
+        series += _error_bars(result, view, one.standard_error, curves["cv"] <= high)
     if one and view.intervals:
         band = result.conclusions.holdout_band
         spreads.append(half := one.interval if band is None else band)
@@ -171,11 +173,14 @@ def _risk_panel(result: Result, view: RiskView, curves: dict[str, Floats]) -> Pa
     return Panel(knob_axis(result), replace(up, limits=(low, high), log=view.log), series, weight=8)
 
 
-def _error_bars(result: Result, view: RiskView, cv_risk: Floats, error: Floats) -> list[Series]:
+def _error_bars(result: Result, view: RiskView, error: Floats, in_view: Mask) -> list[Series]:
     """One standard error about C_k, and the level that the rule of one standard error goes by."""
+    cv_risk = result.fit.cv_risk
     x, best = np.arange(1.0, len(cv_risk) + 1), result.selected["cv"]
     bottom, top = (_drawn(result, view, cv_risk + side * error) for side in (-1, 1))
-    bars = Series("whiskers" if len(x) <= MANY else "band", x, bottom, "± 1 s.e.", 0, y2=top, in_legend=False)
+    bars = Series("band", x, bottom, "± 1 s.e.", 0, y2=top, in_legend=False)
+    if len(x) <= MANY:  # the bar of a point that is off the scale would stand alone
+        bars = replace(bars, kind="whiskers", x=x[in_view], y=bottom[in_view], y2=top[in_view])
     level = Series("line", np.array([0.0, best]), top[[best - 1, best - 1]], ink=0, size=1)
     return [bars, level]
 

@@ -36,8 +36,9 @@ class EffectsPage(Page):
         result, k, count = self.workspace.result, self.workspace.shown, self.inputs
         views = {IMPORTANCE: "Importance of the inputs"}
         for first in range(0, min(count, MOST), AT_ONCE):
-            which = f"inputs {first + 1} to {min(first + AT_ONCE, count)}" if count > AT_ONCE else "each input"
-            views[first] = f"Effect of {which}"
+            last = min(first + AT_ONCE, count)
+            which = f"inputs {first + 1} to {last}" if last > first + 1 else f"input {last}"
+            views[first] = f"Effect of {which}, by importance" if count > AT_ONCE else "Effect of each input"
         self.view.offer(views)
         if result is None:
             self.plot.present(None, None, NO_RESULT)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QSplitter
 
 from srm_gui.files.new_rows import choices_for
@@ -21,7 +22,7 @@ from srm_gui.ui.pages.page import Page
 from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.panels.typed import TypingCard
 from srm_gui.ui.runner import Job
-from srm_gui.ui.widgets.basics import Chooser, Label, Message, button, column, row
+from srm_gui.ui.widgets.basics import Chooser, Label, Line, Message, button, column, row
 from srm_gui.ui.widgets.grid import DataGrid
 from srm_gui.ui.widgets.parts import TitledSheet
 
@@ -80,7 +81,7 @@ class PredictPage(Page):
 
     def build(self) -> None:
         self.direction, self.card = Chooser("What to work out", self._turn), TypingCard(self.workspace)
-        self.heading, self.hint, self.message = Label(bold=True), Label(muted=True), Message()
+        self.heading, self.hint, self.message = Line(bold=True), Label(muted=True), Message()
         self.grid, self.plot = DataGrid("Predictions"), Plot(self.services, "The predictions, drawn")
         self.sheet = TitledSheet(self.services.exporter.sheet, 6)
         self.grid.offer("&Save this table…", self.save)
@@ -94,8 +95,9 @@ class PredictPage(Page):
         self.halves.addWidget(self.grid)
         self.halves.addWidget(column(self.sheet, self.plot, stretch=1))
         self.halves.setSizes([300, 600])
-        top = row(self.direction, self.heading, self.open_button, self.save_button, self.clear_button)
-        self.heading.setSizePolicy(self.direction.sizePolicy())
+        top = row(
+            row(self.direction, self.heading), self.open_button, self.save_button, self.clear_button, stretch=0
+        )
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.rest = column(self.halves, self.hint)
         column(top, self.card, self.message, self.rest, into=self, margin=6, stretch=3)
@@ -108,6 +110,11 @@ class PredictPage(Page):
         if self._wanted and self._wanted[0] is project.source:
             return self._wanted[1]
         return project.inverse if project.new_rows else self._reads_back
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self.inverse and not event.spontaneous():  # the user has come to type signals
+            QTimer.singleShot(0, self, self.card.values.start_typing)
 
     def _turn(self, inverse: bool) -> None:
         self._wanted = self.workspace.project.source, inverse
@@ -130,7 +137,8 @@ class PredictPage(Page):
         self.direction.offer({True: f"Unknowns: {first} from {target}", False: f"Predict {target} from {first}"})
         self.direction.select(inverse)
         self.direction.setVisible(either)
-        self.heading.say("" if either else f"Predict {target}")
+        self.heading.say(f"Predict {target}")
+        self.heading.setVisible(not either)
         self.card.ask(result, inverse=inverse)
         given = project.new_rows if project.inverse == inverse else None
         self.clear_button.setEnabled(given is not None)

@@ -55,6 +55,7 @@ def reasons(workspace: Workspace) -> dict[str, str]:
     """A line to stand under each setting that was left to the program."""
     found, settings = workspace.choices.reasons if workspace.choices else {}, workspace.settings
     found = {name: text for name, text in found.items() if getattr(settings, name) is None}
+    found = {name: text for name, text in found.items() if name == "cv" or text != found.get("cv")}
     if workspace.result and workspace.settled:
         found["sizes"] = f"A size is the {workspace.result.fit.family.knob}."
         if len(fits := workspace.result.contest.fits if workspace.result.contest else ()) > 1:

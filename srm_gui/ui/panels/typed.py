@@ -46,7 +46,7 @@ def _predicted(result: Result, k: int, given: Table) -> Answer:
     table, target = predictions(result, k, given), result.fit.models.target
     chances = sorted(((table[f"P({level})"].values[0], level) for level in target.levels), reverse=True)
     detail = ", ".join(f"{level} {percent(chance)}" for chance, level in chances[:3] if not np.isnan(chance))
-    fact = Fact(target.name, _text(table["prediction"]), detail or _interval(table, "90%"))
+    fact = Fact("Prediction", _text(table["prediction"]), detail or _interval(table, "90%"))
     if np.isnan(table["prediction"].values[0]):
         return Answer([fact], "The model gives no prediction for these values. Is one missing, or out of range?")
     outside = table["extrapolated"].values[0] == 1
@@ -61,7 +61,7 @@ def _solved(result: Result, k: int, given: Table) -> Answer:
     for at in range(min(table.rows, MOST_ANSWERS)):
         note = table["note"].text(table["note"].values[at])
         detail = "; ".join(filter(None, [_interval(table, "95%", at), note]))
-        facts.append(Fact(name, _text(table["estimate"], at), detail))
+        facts.append(Fact(name if len(name) < 25 else "Estimate", _text(table["estimate"], at), detail))
     return Answer(facts)
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QWidget
 
 from srm_gui.study.data.encoding import Variable
 from srm_gui.study.data.table import CLOCKS, Column, Table
@@ -30,6 +31,19 @@ def typical(column: Column) -> str:
 def signals(text: str) -> list[str]:
     """Parted by blanks, by semicolons, or by a comma and a blank: a bare comma is a decimal mark."""
     return [part for part in re.split(r"[,;]?\s+|;", text.strip().rstrip(",")) if part]
+
+
+class ValueField(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        # Several cells are a table, which the page pastes. A line edit would run them together.
+        asks = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if (
+            asks
+            and event.matches(QKeySequence.StandardKey.Paste)
+            and re.search("[\t\n]", QApplication.clipboard().text().strip())
+        ):  # type: ignore[attr-defined]
+            return False
+        return super().event(event)
 
 
 class TypedValues(QWidget):
@@ -88,7 +102,7 @@ class TypedValues(QWidget):
             chooser = Chooser(variable.name, lambda _: self.edited.emit())
             chooser.offer({level: level for level in variable.levels})
             return chooser
-        field = named(QLineEdit(), variable.name)
+        field = named(ValueField(), variable.name)
         field.textChanged.connect(self.edited)
         field.returnPressed.connect(self.entered)
         return field
@@ -106,4 +120,8 @@ class TypedValues(QWidget):
         if self.inverse:
             for field in self.fields:
                 field.clear()
+            self.start_typing()
+
+    def start_typing(self) -> None:
+        if self.fields and self.isVisible():
             self.fields[0].setFocus()
