@@ -7,7 +7,8 @@ import sys
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy import sparse
+from scipy.optimize import linprog
 
 from srm_gui.learning import calibration
 from srm_gui.learning.calibration import curves, positions, series
@@ -16,7 +17,7 @@ from srm_gui.work import one_blas_thread
 from training import designs, problems, scoring
 
 LEAST_COVERAGE = 0.93  # over all problems, so that the hardest kinds still reach about 0.85
-TAIL = 0.04  # of the true risks, on either side of their interval; real tables are wilder than these problems
+TAIL = 0.05  # of the true risks, on either side of their interval
 RIVALS = ("polynomial", "ridge", "additive", "stepwise", "knn", "tree", "gp", "boosting")
 CHOICES = {
     series: {
@@ -74,7 +75,7 @@ def search(method, solutions):
 
 
 def recommended_models(count):
-    """The fit, the number of families that it won against, and its true risk."""
+    """Each case, its winning fit, the number of families tried, and the recommended model's true risk."""
     draws = [problems.draw] * 6 + [designs.series] * 3 + [designs.standards, designs.surface, designs.blocks]
     for number, case in enumerate(cases([*draws, designs.few_groups], count)):
         losses = (
@@ -89,20 +90,23 @@ def recommended_models(count):
             fit = min(fits, key=lambda fit: fit.cv_risk[fit.calibration.recommended])
             risk = case.true_risk(case.outputs(fit.models), fit.loss.name)[fit.calibration.recommended]
             if fit.calibration.method != "exact":
-                yield fit, len(fits), risk
+                yield case, fit, len(fits), risk
 
 
 def quantile_factors(terms, heights, share):
-    def pinball(factors):
-        misses = heights - terms @ factors
-        return np.mean(np.maximum(share * misses, (share - 1) * misses)) + 1e-4 * factors @ factors
-
-    return minimize(pinball, np.zeros(terms.shape[1]), method="Powell").x
+    """Quantile regression, as a linear program in the factors and the misses on either side."""
+    # Doubt can only widen an interval, and a winner's luck can only raise it.
+    bounds = [(0, 9), (0, 9), (0, 9), (0, 1)] if share > 0.5 else [(-9, 0), (-9, 0), (0, 0), (0, 1)]
+    each = sparse.eye(len(heights))
+    costs = np.concatenate([np.zeros(len(bounds)), np.repeat([share, 1 - share], len(heights))])
+    misses = [(0, None)] * (2 * len(heights))
+    found = linprog(costs, A_eq=sparse.hstack([terms, each, -each]), b_eq=heights, bounds=bounds + misses)
+    return found.x[: len(bounds)]
 
 
 def risk_factors(models):
     records = {kind: [] for kind in intervals.RISK_FACTORS}
-    for fit, size, risk in models:
+    for _, fit, size, risk in models:
         index, floor = fit.calibration.recommended, intervals.risk_floor(fit)
         height = np.log(max(risk, floor / 10) / (fit.cv_risk[index] + floor))
         records[intervals.kind_of(fit)].append([*intervals.risk_terms(fit, index, size), height])
@@ -124,7 +128,7 @@ def main(what, count=None):
                 draws = [designs.standards, designs.standards, designs.surface]
                 print(search(curves, list(solved(draws, int(count or 900)))))
             case "risk":
-                print(risk_factors(recommended_models(int(count or 3_900))))
+                print(risk_factors(recommended_models(int(count or 2_600))))
             case _:
                 sys.exit(__doc__)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from srm_gui.arrays import Floats, Indices, Mask
 from srm_gui.learning.calibration import curves, network, positions, scenarios, series
+from srm_gui.learning.calibration.choice import AS_GOOD, choose
 from srm_gui.learning.calibration.comparison import Comparison, compare
 from srm_gui.learning.calibration.evidence import Evidence
 from srm_gui.learning.calibration.scenarios import WORST
@@ -14,9 +15,6 @@ from srm_gui.stored import stored
 
 __all__ = ["METHODS", "REASONS", "Calibration", "Evidence", "calibrate"]
 
-LEANING = 0.3  # of the choice towards the likelier position, where two would cost about the same
-AS_GOOD = 0.02  # likely extra risk, beyond that of the choice, that nobody would notice
-NEXT_TO_NOTHING = 0.15  # of the least regret
 RULED_OUT_CHANCE = 0.002  # at most, for all such positions together
 
 WEIGHERS = {
@@ -75,12 +73,9 @@ def conclude(
     evidence: Evidence, method: str, original: Indices, chosen: Indices, *, chances: Floats, regret: Floats
 ) -> Calibration:
     """From a method's answer at the `chosen` positions to all positions, within what the held-out losses allow."""
-    comparison, usual = compare(evidence), int(original[evidence.cv_risk.argmin()])
-    out, eligible = comparison.ruled_out, comparison.eligible
-    recommended, allowed = usual, eligible[chosen]
-    if allowed.any():
-        recommended = int(chosen[allowed][_choose(evidence, method, chances[allowed], regret[allowed])])
-
+    comparison = compare(evidence)
+    recommended, reason = choose(evidence, method, comparison, chosen, chances=chances, regret=regret)
+    out, eligible, usual = comparison.ruled_out, comparison.eligible, original[evidence.cv_risk.argmin()]
     p_best, regret = positions.spread(evidence, original, chosen, chances=chances, regret=regret)
     p_best[evidence.walk.failed] = 0
     if (doubted := p_best[out].sum()) > RULED_OUT_CHANCE:
@@ -94,35 +89,18 @@ def conclude(
         excess=excess,
         recommended=recommended,
         method=method,
-        reason="" if recommended == usual else _reason(method, recommended, usual, regret),
+        reason="" if original[recommended] == usual else reason,
         ruled_out=_indices(out),
         as_good=_indices(eligible & (regret <= regret[recommended] + AS_GOOD)),
         behind=comparison.behind,
     )
 
 
-def _choose(evidence: Evidence, method: str, chances: Floats, regret: Floats) -> int:
-    """The position of least regret, leaning to the likelier; or the simplest that costs next to nothing more."""
-    least = regret[np.argmin(regret / np.maximum(chances, 1e-12) ** (LEANING if method == "network" else 0))]
-    slack = min(NEXT_TO_NOTHING * least, AS_GOOD / 2)
-    if method == "curves" or evidence.design == "spectra":  # a laboratory's model must also serve the next batch
-        slack = AS_GOOD
-    return int((regret <= least + slack).argmax())
-
-
 def _bounded_regret(regret: Floats, comparison: Comparison, recommended: int) -> Floats:
-    """A position that is ruled out costs more than the recommended one, by at least half of what the folds show."""
+    """One that is ruled out costs more than the recommended one, by at least half of what the folds show."""
     shown = np.log(comparison.typical_ratio / comparison.typical_ratio[recommended])
     least = regret[recommended] + np.maximum(shown / 2, 2 * AS_GOOD)
     return np.where(comparison.ruled_out, np.maximum(regret, least), regret)
-
-
-def _reason(method: str, recommended: int, usual: int, regret: Floats) -> str:
-    if method == "network":
-        return "simpler" if recommended < usual else "richer"
-    if recommended < usual and regret[usual] < regret[recommended] + AS_GOOD:
-        return "plainer"
-    return {"series": "continuations", "curves": "between", "folds": "steadier"}[method]
 
 
 def _indices(mask: Mask) -> tuple[int, ...]:

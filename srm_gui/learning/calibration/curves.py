@@ -103,7 +103,7 @@ def responses(evidence: Evidence, positions: Indices, constants: Constants) -> S
         noise = np.tile(variance, 2)[:, None, None] * (1 + SHARED_NOISE[shared]) / weights
         losses = (outputs - truths[:, None]) ** 2 + noise
         risks.append((np.sqrt(losses) if evidence.walk.loss.name == "absolute" else losses) @ weights)
-    return Scenarios(np.concatenate(risks))
+    return Scenarios(np.concatenate(risks) / POINTS)
 
 
 def _regressions(levels: Levels, bases: Floats, deviations: Floats) -> tuple[Floats, Floats, Floats]:

@@ -12,13 +12,15 @@ METHODS = {
     "exact": "The data show no noise, so the simplest model that predicts the held-out rows exactly is the best.",
 }
 
-# Each follows “It is recommended over cross-validation's choice because …”.
+# Each follows “… is recommended, because”, and {cv} stands for cross-validation's choice.
 REASONS = {
     "simpler": "it is simpler, and {cv} leads by too little to outweigh the risk of fitting noise",
     "richer": "it is more flexible, and {cv} leads by too little to outweigh the risk of missing a real effect",
     "continuations": "it does better than {cv} on simulated continuations of the series",
     "between": "it stays closer than {cv} to the responses that the data allow between the measured levels",
     "plainer": "it is simpler, and is likely to do about as well as {cv}",
+    "one_se": "it is the simplest within one standard error of {cv}, as is usual for spectra",
+    "aicc": "it has the least AICc, which keeps such a curve from having parameters that the data do not fix",
     "baseline": "no model clearly predicts better than it does",
     "steadier": "it does better than {cv} in the typical fold",
 }

@@ -9,14 +9,17 @@ from srm_gui.learning.calibration import noise
 from srm_gui.study.analysis.fit import Fit
 
 MOST_ROWS = 5_000  # of the held-out errors that a prediction interval is taken from
+OPTIMISM = 2  # the model was chosen for its held-out errors, which flatters them as two coefficients would
 FEW_ROWS = 40  # fewer errors than this show no skew
 
 # For each kind of sample, the factors on `risk_terms` that give ln(low / C_k) and ln(high / C_k).
 # `python -m training.constants risk` fits them.
 RISK_FACTORS = {
-    "rows": ((-1.9, 0, 0, 0), (2.9, 0, 0, 0)),
-    "time": ((-1.9, 0, 0, 0), (2.9, 0, 0, 0)),
-    "design": ((-1.9, 0, 0, 0), (2.9, 0, 0, 0)),
+    "rows": ((-1.3, -0.02, 0.0, 0.24), (2.34, 1.65, 0.41, 0.0)),
+    "groups": ((-1.17, 0.0, 0.0, 0.63), (3.03, 0.38, 0.0, 0.0)),
+    "blocks": ((-0.91, 0.0, 0.0, 0.38), (9.0, 1.56, 0.0, 0.0)),
+    "time": ((-3.03, -0.39, 0.0, 1.0), (1.07, 1.63, 0.0, 1.0)),
+    "design": ((-1.3, -0.24, 0.0, 0.69), (1.86, 1.27, 0.49, 0.0)),
 }
 
 
@@ -33,13 +36,15 @@ def risk_interval(fit: Fit, index: int, contest_size: int = 1) -> tuple[float, f
 
 
 def kind_of(fit: Fit) -> str:
-    if fit.scheme == "forward":
-        return "time"
-    return "design" if fit.scheme == "levels" or fit.design in ("standards", "surface") else "rows"
+    if fit.scheme in ("forward", "blocked"):
+        return "time" if fit.scheme == "forward" else "blocks"
+    if fit.scheme == "levels" or fit.design in ("standards", "surface"):
+        return "design"
+    return "groups" if fit.units is not None and fit.units.max() < fit.rows / 2 else "rows"
 
 
 def risk_terms(fit: Fit, index: int, contest_size: int) -> Floats:
-    """C_k's relative error; that of any sample so small; the same for the choice; and a second opinion on C_k."""
+    """C_k's relative error; that of any sample so small; a winner's luck; and ln(a second estimate / C_k)."""
     folds, floor = fit.fold_risks[:, index], risk_floor(fit)
     risk = folds.mean() + floor
     if fit.scheme == "forward":  # one span is to be predicted, and it varies as much as any
@@ -49,7 +54,7 @@ def risk_terms(fit: Fit, index: int, contest_size: int) -> Floats:
     else:
         other = np.log(min((fit.empirical_risk[index] + floor) / risk, 1) + 1e-6)
         error, count = _relative_error(fit, index, risk)
-    return np.array([error, count**-0.5, (np.log(contest_size) / count) ** 0.5, other])
+    return np.array([error, count**-0.5, error * np.log(contest_size) ** 0.5, other])
 
 
 def risk_floor(fit: Fit) -> float:
@@ -67,7 +72,7 @@ def _relative_error(fit: Fit, index: int, risk: float) -> tuple[float, float]:
     if fit.weights is not None:
         losses = losses * fit.weights[held_out.rows]
     count = max(len(losses), min(fit.rows, fit.test_rows * fit.folds))
-    by_rows = float(losses.std() / count**0.5)
+    by_rows = float(np.sqrt(losses.var() / count + (risk_floor(fit) / risk) ** 2 / 2))
     if (clusters := _clusters(fit)) is None:
         return by_rows, count
     return max(by_rows, by_folds), len(np.unique(clusters))
@@ -101,6 +106,9 @@ def prediction_interval(fit: Fit, index: int, values: Sequence[Floats], level: f
     symmetric = len(kept) < FEW_ROWS or (clusters is not None and len(np.unique(clusters)) < FEW_ROWS)
     low, high = noise.error_range(errors / at_known, level, clusters, symmetric=symmetric)
     scale = at_new * _stated_scale(fit, values, predicted) * _beyond_one_span(fit, values)
+    scale *= 1 + OPTIMISM / len(kept)
+    if fit.scheme == "blocked" and clusters is not None:  # a block borders on training rows, as new ones do not
+        scale *= 1 + noise.share_between(errors, clusters)
     return models.limited(predicted + low * scale), models.limited(predicted + high * scale)
 
 

@@ -1,0 +1,55 @@
+"""Which position is recommended, and why it is not the one with the least C_k."""
+
+import numpy as np
+
+from srm_gui.arrays import Floats, Indices
+from srm_gui.learning.calibration.comparison import Comparison
+from srm_gui.learning.calibration.evidence import Evidence
+from srm_gui.learning.nonlinear.curves import CurvePath
+from srm_gui.theory import criteria
+
+AS_GOOD = 0.02  # likely extra risk, beyond that of the choice, that nobody would notice
+LEANING = 0.3  # of the networks' choice towards the likelier position, where two would cost about the same
+NEXT_TO_NOTHING = 0.15  # of the least regret
+PRICE_OF_CUSTOM = 0.2  # the most regret that is paid for following the rule of the data's own field
+
+
+def choose(
+    evidence: Evidence, method: str, comparison: Comparison, weighed: Indices, *, chances: Floats, regret: Floats
+) -> tuple[int, str]:
+    """An index, and a key of REASONS. `chances` and `regret` are of the `weighed` positions."""
+    usual, allowed = int(evidence.cv_risk.argmin()), comparison.eligible[weighed]
+    if not allowed.any():
+        return usual, ""
+    usual_regret = np.interp(usual, weighed, regret)
+    positions, chances, regret = weighed[allowed], chances[allowed], regret[allowed]
+    least = regret[np.argmin(regret / np.maximum(chances, 1e-12) ** (LEANING if method == "network" else 0))]
+    if customary := _by_custom(evidence, comparison, positions[regret <= least + PRICE_OF_CUSTOM]):
+        return customary
+
+    slack = AS_GOOD if method == "curves" else min(NEXT_TO_NOTHING * least, AS_GOOD / 2)
+    near = regret <= least + slack
+    if method == "network" and regret[chances.argmax()] <= least + AS_GOOD / 4:
+        near[chances.argmax()] = True
+    simplest = int(near.argmax())
+    index = int(positions[simplest])
+    if method == "network":
+        return index, "simpler" if index < usual else "richer"
+    if index < usual and usual_regret < regret[simplest] + AS_GOOD:
+        return index, "plainer"
+    return index, {"series": "continuations", "curves": "between", "folds": "steadier"}[method]
+
+
+def _by_custom(evidence: Evidence, comparison: Comparison, positions: Indices) -> tuple[int, str] | None:
+    walk, rows = evidence.walk, evidence.sample.rows
+    if evidence.design == "spectra" and comparison.behind is not None:
+        # Further components gain little here, and carry over badly to the next batch.
+        close = positions[comparison.behind[positions] <= 1]
+        return (int(close[0]), "one_se") if len(close) else None
+    independent = evidence.scheme == "levels" or (evidence.units is None and evidence.sequence is None)
+    if isinstance(walk.models.path, CurvePath) and independent:
+        # A term too many hardly changes such a curve, but leaves its parameters undetermined.
+        deviance = criteria.gaussian_deviance(walk.loss.in_units(walk.empirical_risk + evidence.resolution), rows)
+        best = int(criteria.aicc(deviance, walk.path.dimension + 1, rows).argmin())
+        return (best, "aicc") if best in positions else None
+    return None
