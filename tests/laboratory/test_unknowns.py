@@ -159,8 +159,12 @@ def test_rows_are_averaged_only_where_they_are_surely_replicates(line):
     assert "differ" in read_unknowns(line, 0, Table("t", numbers(sample=same, y=[5, 15])))["note"].labels[0]
 
 
-def test_what_cannot_be_inverted_is_refused(line):
+@pytest.mark.parametrize("names", [("mass", "volume"), ("A260", "A280"), ("Sample 1", "Sample 2"), ("U1", "U2")])
+def test_columns_that_are_no_replicates_are_not_averaged(line, names):
     with pytest.raises(InputError, match="column of signals"):
-        read_unknowns(line, 0, Table("t", numbers(mass=[1], volume=[2])))
+        read_unknowns(line, 0, Table("t", numbers(**dict.fromkeys(names, (5, 6)))))
+
+
+def test_a_model_of_several_inputs_cannot_be_inverted():
     with pytest.raises(InputError, match="one numeric input"):
         inverse(curve(np.column_stack([X, X[::-1] ** 2])), 0, [5])

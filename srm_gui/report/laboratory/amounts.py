@@ -3,17 +3,19 @@
 from srm_gui.report.content import Field, Sheet, SheetColumns
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.data.table import Column, Table
-from srm_gui.study.laboratory.unknowns import DILUTION
+from srm_gui.study.laboratory.unknowns import DILUTION, SAMPLE, signal_columns
 from srm_gui.wording import capitalised
 
-MOST_GIVEN_COLUMNS = 4
+MOST_NAMES = 3
 
 
 def amounts_sheet(fit: Fit, solved: Table) -> Sheet:
     """`solved` is what `read_unknowns` gives."""
     *given, estimate, low, high, note = solved.columns
-    if len(given) > MOST_GIVEN_COLUMNS:  # the sample's name comes first, and its signal last
-        given = [*given[: MOST_GIVEN_COLUMNS // 2], *given[-MOST_GIVEN_COLUMNS // 2 :]]
+    averaged = f"mean {fit.models.target.name}" in solved.names and given[-1].name == "replicates"
+    names = [c for c in given if c.kind != "number" or SAMPLE.fullmatch(c.name) or DILUTION.search(c.name)]
+    # The saved table keeps every column that was given. Here the sample's names and its signal will do.
+    given = [*names[:MOST_NAMES], *(given[-2:] if averaged else signal_columns(fit, given))]
     columns: SheetColumns = [
         (
             Field(capitalised(own.name), form=".5g" if own.name.startswith("mean ") else "measured"),
@@ -28,9 +30,9 @@ def amounts_sheet(fit: Fit, solved: Table) -> Sheet:
         (Field("Note"), _texts(note) if note.labels else None),
     ]
     text = "The interval holds every amount at which the signal lies within the curve's 95% prediction band."
-    if "replicates" in solved.names:
+    if averaged:
         text += " A sample's replicates are averaged, which narrows it."
-    if any(DILUTION.search(column.name) for column in given):
+    if any(DILUTION.search(column.name) for column in names):
         text += " Amounts are those of the solutions as measured: no dilution is applied."
     return Sheet.of("Unknowns", columns, note=text)
 

@@ -1,6 +1,7 @@
 """A table of measured signals, as an analyst lays it out, and the amounts in its samples."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +22,7 @@ SAMPLE = re.compile(
     r"|name|id",
     re.IGNORECASE,
 )
+OTHERS = re.compile(rf"{SAMPLE.pattern}|column|patient|subject|batch|lot|day|unk|[psu]?", re.IGNORECASE)
 DILUTION = re.compile(r"dil|verdünn|^df$", re.IGNORECASE)
 DISAGREE = "the replicates differ more than those of the standards"
 UNDETECTED, UNQUANTIFIED = "below the limit of detection", "below the limit of quantification"
@@ -43,7 +45,7 @@ def read_unknowns(fit: Fit, index: int, table: Table, level: float = 0.95) -> Ta
     Replicates stand side by side, or in rows that have the same sample name and dilution.
     """
     target = fit.models.target
-    columns = _signal_columns(fit, table)
+    columns = signal_columns(fit, table.columns)
     signals = np.column_stack([target.read(column) for column in columns])
     keys = [column for column in table.columns if SAMPLE.fullmatch(column.name.strip()) and column not in columns]
     if keys:
@@ -76,30 +78,42 @@ def _remark(amounts: Amounts, row: int, note: str) -> None:
     amounts.notes[row] = "; ".join(filter(None, [amounts.notes[row], note]))
 
 
-def _named(table: Table, name: str) -> Column | None:
-    return next((c for c in table.columns if c.name.strip().casefold() == name.strip().casefold()), None)
-
-
-def _signal_columns(fit: Fit, table: Table) -> list[Column]:
+def signal_columns(fit: Fit, columns: Sequence[Column]) -> list[Column]:
     """The target's column; or its replicates, such as “Area 1” and “Area 2”; or the only column of numbers."""
     target = fit.models.target.name
-    if column := _named(table, target):
-        return [column]
+    if named := [column for column in columns if column.name.strip().casefold() == target.strip().casefold()]:
+        return named[:1]
     numbers = [
         column
-        for column in table.columns
+        for column in columns
         if column.kind == "number"
         and not SAMPLE.fullmatch(column.name.strip())
         and not DILUTION.search(column.name)
     ]
     numbers = [column for column in numbers if column.name != fit.models.encoding.inputs[0].name]
-    stems = {re.sub(r"[\W_]*\d+\W*$", "", column.name).casefold() for column in numbers}
-    if len(numbers) == 1 or (len(stems) == 1 and stems != {"column"}):
+    if len(numbers) == 1:
         return numbers
-    replicate = re.compile(re.escape(target) + r"[\W_]*\d+\W*", re.IGNORECASE)
-    if found := [column for column in numbers if replicate.fullmatch(column.name)]:
-        return found
-    raise InputError(f"The table of unknowns needs a column of signals. Name it “{target}”.")
+    series = _numbered(numbers)
+    # “A260” and “A280” are no replicates, nor are “Sample 1” and “Sample 2”.
+    found = [own for stem, own in series.items() if stem == target.casefold()] or [
+        own for stem, own in series.items() if len(own) == len(numbers) and not OTHERS.fullmatch(stem)
+    ]
+    if found:
+        return found[0]
+    raise InputError(
+        f"The table of unknowns needs a column of signals named “{target}”, with a row for each reading."
+    )
+
+
+def _numbered(columns: Sequence[Column]) -> dict[str, list[Column]]:
+    """The columns whose names count 1, 2, 3, …, by what those names share."""
+    series: dict[str, list[Column]] = {}
+    for column in columns:
+        if match := re.fullmatch(r"(.*?)[\W_]*(\d+)\W*", column.name.casefold()):
+            own = series.setdefault(match[1], [])
+            if int(match[2]) == len(own) + 1:
+                own.append(column)
+    return {stem: own for stem, own in series.items() if own}
 
 
 def _samples(keys: list[Column], rows: int) -> tuple[Indices, Indices]:
