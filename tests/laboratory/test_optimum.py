@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import srm_gui
+from srm_gui.report.laboratory.surface import contours
 from srm_gui.study.laboratory.optimum import optima
 from srm_gui.study.laboratory.regression import Regression
 from srm_gui.study.laboratory.statistics import estimates
@@ -58,3 +59,13 @@ def test_coded_coefficients_are_those_of_the_factors_taken_from_minus_one_to_one
     errors = np.sqrt(squares / 5 * np.linalg.inv(design.T @ design).diagonal())
     found = estimates(Regression(fit, 0), coded=True)
     assert pytest.approx(np.array([values, errors])) == np.array([(own.value, own.error) for own in found]).T
+
+
+def test_a_mixture_is_searched_and_drawn_only_where_its_parts_sum_to_one():
+    blends = np.array([own for own in product(range(5), repeat=3) if sum(own) == 4]) / 4
+    y = 9 - 10 * ((blends - [0.2, 0.5, 0.3]) ** 2).sum(axis=1)
+    fit = srm_gui.analyze(blends, y, family="polynomial", sizes=[1.5], cv="loo").fit
+    assert optima(Regression(fit, 0))[0].x == pytest.approx([0.2, 0.5, 0.3], abs=1e-4)
+    (panel,) = contours(fit, 0).panels
+    assert np.nanmax(panel.series[0].grid) == pytest.approx(9, abs=0.01)
+    assert np.isnan(panel.series[0].grid[-1, -1])

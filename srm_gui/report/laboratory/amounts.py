@@ -14,6 +14,7 @@ def amounts_sheet(fit: Fit, solved: Table) -> Sheet:
     *given, estimate, low, high, note = solved.columns
     averaged = f"mean {fit.models.target.name}" in solved.names and given[-1].name == "replicates"
     names = [c for c in given if c.kind != "number" or SAMPLE.fullmatch(c.name) or DILUTION.search(c.name)]
+    names = [column for column in names if column.missing < solved.rows]
     # The saved table keeps every column that was given. Here the sample's names and its signal will do.
     given = [*names[:MOST_NAMES], *(given[-2:] if averaged else signal_columns(fit, given))]
     columns: SheetColumns = [

@@ -78,16 +78,21 @@ def contours(fit: Fit, index: int) -> Figure | None:
     regression, encoding = regression_of(fit, index), fit.models.encoding
     marks = _of_interest(regression) if regression else {}
     numeric = np.flatnonzero(~encoding.indicator)
-    if regression is None or not marks or len(numeric) < 2:
+    if regression is None or not marks:
+        return None
+    free = len(numeric) - 1 if _is_mixture(regression) else len(numeric)
+    if free < 2:
         return None
     name, held = next(iter(marks.items()))
-    reach = [np.ptp(_moved(regression, held.x, {at: _steps(regression, at)})) for at in numeric.tolist()]
-    factors = np.sort(numeric[np.argsort(reach)[::-1][:MOST_FACTORS]])
+    reach = [np.nanstd(_moved(regression, held.x, {at: _steps(regression, at)})) for at in numeric.tolist()]
+    factors = np.sort(numeric[np.argsort(reach)[::-1][: min(free, MOST_FACTORS)]])
     if len(encoding.inputs) > 2:
         marks = {name: held}
     panels = [_panel(regression, held.x, pair, marks) for pair in combinations(factors.tolist(), 2)]
     title = f"Contours of {fit.models.target.name}"
-    if len(encoding.inputs) > 2:
+    if _is_mixture(regression):
+        title += ", with the other parts making up the rest"
+    elif len(encoding.inputs) > 2:
         title += f", with the other inputs as at the {name.lower()}"
     return Figure("contours", title, panels, min(len(panels), 3), shape={1: 0.7, 3: 0.42}.get(len(panels), 0.72))
 
@@ -107,7 +112,19 @@ def _moved(regression: Regression, x: Floats, columns: dict[int, Floats]) -> Flo
     points = np.tile(x, (len(next(iter(columns.values()))), 1))
     for column, values in columns.items():
         points[:, column] = values
-    return regression.to_signals(regression.values(points))
+    if not _is_mixture(regression):
+        return regression.to_signals(regression.values(points))
+    parts = ~regression.fit.models.encoding.indicator
+    others = np.setdiff1d(np.flatnonzero(parts), list(columns))
+    rest, shares = x[parts].sum() - points[:, list(columns)].sum(axis=1), x[others] + 1e-9 * x[parts].sum()
+    points[:, others] = rest[:, None] * shares / shares.sum()
+    return np.where(rest >= 0, regression.to_signals(regression.values(points)), np.nan)
+
+
+def _is_mixture(regression: Regression) -> bool:
+    """Whether the factors are parts of a whole, so that the others must make room as one moves."""
+    parts = regression.x[:, ~regression.fit.models.encoding.indicator]
+    return parts.shape[1] > 1 and bool(np.ptp(parts.sum(axis=1)) < 0.03 * np.ptp(parts, axis=0).min())
 
 
 def _panel(regression: Regression, held: Floats, pair: tuple[int, int], marks: dict[str, Optimum]) -> Panel:

@@ -13,6 +13,7 @@ from srm_gui.learning.linear.nested import NestedFamily
 from srm_gui.learning.nonlinear.curves import Curve, CurvePath
 from srm_gui.learning.preparation.step import prepare_inputs, restore_outputs
 from srm_gui.study.analysis.fit import Fit
+from srm_gui.study.data.table import Table
 from srm_gui.study.laboratory.noise import Noise, noise_of
 from srm_gui.work import blocks
 
@@ -57,8 +58,10 @@ class Regression:
     @property
     def independent(self) -> bool:
         """Whether the rows' errors may be taken as independent, which every classical formula assumes."""
-        settings = self.fit.settings
-        grouped = settings.group is not None and settings.group not in (settings.inputs or ())
+        group, source = self.fit.settings.group, self.fit.source
+        # A design's repeated runs are kept together for validation, but they are separate runs.
+        repeats = self.fit.design == "surface" and isinstance(source, Table) and group not in source.names
+        grouped = group is not None and group not in (self.fit.settings.inputs or ()) and not repeats
         return not grouped and self.fit.scheme not in ("forward", "blocked")
 
     @property

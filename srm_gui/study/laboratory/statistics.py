@@ -41,7 +41,7 @@ def estimates(regression: Regression, level: float = 0.95, *, coded: bool = Fals
     if regression.curve:
         return _parameters(regression, regression.curve, level)
     path, models = regression.path, regression.fit.models
-    if not isinstance(path, LinearPath) or not regression.classical:
+    if not isinstance(path, LinearPath) or not regression.classical or not regression.identified:
         return []
     if coded and isinstance(basis := path.basis, Legendre):
         marks = models.encoding.indicator[basis.numeric]
@@ -54,7 +54,7 @@ def estimates(regression: Regression, level: float = 0.95, *, coded: bool = Fals
     errors = dict(zip(carried.terms, np.linalg.norm(carried.values, axis=1), strict=True))
     found = []
     for term, value in zip(formula.terms, formula.values[:, 0].tolist(), strict=True):
-        error = errors[term] if regression.identified else np.nan
+        error = errors[term]
         half = regression.quantile(level) * error
         p_value = 2 * scipy.special.stdtr(regression.freedom, -abs(value) / error) if error > 0 else np.nan
         found.append(Estimate(term, value, error, value - half, value + half, p_value))
