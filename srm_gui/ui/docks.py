@@ -15,12 +15,13 @@ class Docks:
     def __init__(self, window: QMainWindow, panels: Mapping[str, QWidget]) -> None:
         """The first of two panels goes on the left, and the second on the right."""
         self.window = window
-        self.by_name = {name: self._dock(name, panel) for name, panel in panels.items()}
+        self.areas = {name: scrolling(panel) for name, panel in panels.items()}
+        self.by_name = {name: self._dock(name) for name in panels}
 
-    def _dock(self, name: str, panel: QWidget) -> QDockWidget:
+    def _dock(self, name: str) -> QDockWidget:
         dock = QDockWidget(name, self.window)
         dock.setObjectName(name)
-        dock.setWidget(scrolling(panel))
+        dock.setWidget(self.areas[name])
         title, close = (
             Label(name.upper(), scale=0.85, bold=True, muted=True),
             IconButton("close", f"Close {name}", dock.close),
@@ -41,6 +42,9 @@ class Docks:
         line = window.fontMetrics().height()
         widths = [min(22 * line, window.width() // 5), min(36 * line, window.width() * 3 // 10)]
         window.resizeDocks(docks, widths, Qt.Orientation.Horizontal)
+
+    def scroll_to_top(self, name: str) -> None:
+        self.areas[name].verticalScrollBar().setValue(0)
 
     def focus(self, name: str) -> None:
         dock = self.by_name[name]

@@ -59,6 +59,7 @@ class Window(QMainWindow):
         self.welcome.open_wanted.connect(opener.choose)
         self.data.open_wanted.connect(opener.choose)
         self.data.import_options_wanted.connect(self.menus["Import options"].trigger)
+        self.results.renewed.connect(lambda: self.docks.scroll_to_top("Results"))
         self.results.save_wanted.connect(services.exporter.sheet)
         self.results.columns_wanted.connect(lambda: self.turn_to(RisksPage).show_view("positions"))
         self.tabs.currentChanged.connect(self._refresh)

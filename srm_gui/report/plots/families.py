@@ -40,11 +40,11 @@ def families(result: Result, rivals: Sequence[Result] | None = None) -> Figure |
         Series("bars", x, chances, "P(best)", 3, size=0.55, in_legend=False),
         Series("labels", x, chances, texts=[percent(chance) for chance in chances]),
     ]
-    share = Axis("P(best family)", (0, 1.55 * chances.max()), ticks=())
+    share = Axis("P(best family)", (0, 1.9 * chances.max()), ticks=())
     readouts = [
         f"{_readout(rival, run_name(rival))}\nP(best family) = {percent(rival.p_best_family)}" for rival in rivals
     ]
-    panels = [errors, Panel(errors.x, share, bars, weight=3, sideways=True)]
+    panels = [errors, Panel(errors.x, share, bars, weight=4, sideways=True)]
     title = f"The families tried, on the same splits, for {result.fit.settings.target}"
     return Figure("families", title, panels, columns=2, shared_x=True, readouts=readouts, shape=_shape(rivals))
 

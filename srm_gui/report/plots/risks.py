@@ -91,7 +91,9 @@ def curve_series(look: Series, values: Floats, best: int | None, top: float) -> 
     if len(values) > MANY / 2:  # one arrow for each stretch
         off &= ~(np.append(True, off[:-1]) & np.append(off[1:], True))
     if off.any():
-        series.append(Series("labels", x[off], np.full(off.sum(), top), ink=look.ink, texts=["↑"] * off.sum()))
+        series.append(
+            Series("labels", x[off], np.full(off.sum(), top), ink=look.ink, texts=["↑"] * int(off.sum()))
+        )
     return series
 
 

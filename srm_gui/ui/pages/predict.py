@@ -93,7 +93,8 @@ class PredictPage(Page):
         self.clear_button = button("Clear", partial(self.workspace.edit, new_rows=None), "Empty the list.")
         self.halves = QSplitter(Qt.Orientation.Vertical)
         self.halves.addWidget(self.grid)
-        self.halves.addWidget(column(self.sheet, self.plot, stretch=1))
+        self.lower = column(self.sheet, self.plot, stretch=1)
+        self.halves.addWidget(self.lower)
         self.halves.setSizes([300, 600])
         top = row(
             row(self.direction, self.heading), self.open_button, self.save_button, self.clear_button, stretch=0
@@ -159,7 +160,7 @@ class PredictPage(Page):
                 self.grid.show_table(table, computed=added)
             self.sheet.show_sheet(found.sheet)
             self.plot.setVisible(found.figure is not None)
-            self.halves.widget(1).setVisible(bool(found.figure or found.sheet))
+            self.lower.setVisible(bool(found.figure or found.sheet))
 
     def _complain(self, cause: str) -> None:
         self._show(None)

@@ -47,8 +47,9 @@ class RisksPage(Page):
             action.setCheckable(True)
             action.setChecked(name in CURVES)
             action.setToolTip(tip(OVERLAYS[name][1]) if name in OVERLAYS else "")
-        for control in (*self.curves.values(), *self.overlays.values(), *self.toggles.values()):
-            control.toggled.connect(self.update_page)
+            action.toggled.connect(self.update_page)
+        for box in self.toggles.values():
+            box.toggled.connect(self.update_page)
         self.controls = row(*self.toggles.values(), self.curves_button, spacing=10)
         self.body = column(self.plot, self.grid, self.note)
         column(row(self.view, None, self.controls), self.body, into=self, margin=6, stretch=1)
@@ -77,7 +78,8 @@ class RisksPage(Page):
             hidden=frozenset(own for own, action in self.curves.items() if not action.isChecked()),
             shown=self.workspace.shown,
             centre=self.workspace.centre,
-            **{own: control.isChecked() for own, control in (*self.overlays.items(), *self.toggles.items())},
+            **{own: action.isChecked() for own, action in self.overlays.items()},
+            **{own: box.isChecked() for own, box in self.toggles.items()},
         )
         draw = structure.rules if name == "rules" else partial(risks.risks, view=view)
         basis = result, name if name == "rules" else view

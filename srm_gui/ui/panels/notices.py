@@ -1,5 +1,7 @@
 """Above the pages: a target that was only guessed, and whatever may make the answer wrong."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from srm_gui.study.setup import roles
@@ -37,7 +39,7 @@ class Notices(QWidget):
         menu.clear()
         names = dict.fromkeys([*choices.target_candidates, *choices.table.names]) if choices else {}
         for name in [own for own in names if own != self.workspace.roles.target][:MOST_LISTED]:
-            menu.addAction(literal(name), lambda name=name: self.confirm(name))
+            menu.addAction(literal(name), partial(self.confirm, name))
 
     def _turn(self) -> None:
         self.all_shown = not self.all_shown

@@ -73,7 +73,11 @@ class ParametersPanel(QWidget):
         settled, result = self.workspace.settled, self.workspace.result
         if settled is None or result is None:
             return self.workspace.roles
-        sizes = settled.sizes if result.fit.family.whole_sizes else [float(f"{size:.3g}") for size in result.sizes]
+        sizes = (
+            settled.sizes
+            if result.fit.family.whole_sizes
+            else tuple(float(f"{size:.3g}") for size in result.sizes)
+        )
         bound = float(f"{result.conclusions.whole_bound:.4g}")
         return replace(
             settled,
@@ -81,4 +85,4 @@ class ParametersPanel(QWidget):
             transform=settled.transform or "none",
             clip=settled.clip or (),
             loss_bound=bound if 0 < bound < 1e300 else None,
-        )  # type: ignore[arg-type]
+        )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from srm_gui.report import sheets, theorems
 from srm_gui.report.content import Sheet
@@ -45,12 +45,13 @@ def _heading(text: str, *beside: QWidget) -> QWidget:
 
 class ResultsPanel(QWidget):
     save_wanted = Signal(Sheet)
+    renewed = Signal()  # it speaks of another model, and should be read from its top
     columns_wanted = Signal()  # the table of positions is wider than the panel
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.workspace, self.described = workspace, Latest(workspace.runner, self._show)
-        self.card, self.theorems = VerdictCard(workspace), Facts()
+        self.workspace, self.card, self.theorems = workspace, VerdictCard(workspace), Facts()
+        self.described = Latest(workspace.runner, self._show, self.card.provisional.problem)
         self.centre = Chooser("Centre of the neighbourhoods", workspace.centre_on)
         self.grids = {
             name: SheetGrid(name.capitalize(), self.save_wanted.emit, most, narrow=True)
@@ -131,6 +132,5 @@ class ResultsPanel(QWidget):
         self.notes.say("\n".join(f"• {note}" for note in result.notes) or "None.")
         self.body.show()
         self.refresh()
-        area = self.parentWidget() and self.parentWidget().parentWidget()
-        if isinstance(area, QScrollArea) and before and (before.fit, before.used) != (result.fit, result.used):
-            area.verticalScrollBar().setValue(0)
+        if before and (before.fit, before.used) != (result.fit, result.used):
+            self.renewed.emit()

@@ -32,7 +32,7 @@ class VerdictCard(Card):
         self.scheme_button.setMenu(schemes := QMenu(self))
         self.schemes = {
             name: schemes.addAction(label, partial(workspace.configure, cv=name))
-            for name, label in {None: "Automatic", **SCHEMES}.items()
+            for name, label in [(None, "Automatic"), *SCHEMES.items()]
         }
         for action in self.schemes.values():
             action.setCheckable(True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
@@ -90,7 +91,7 @@ class Ticks(QPushButton):
     def list_names(self) -> None:
         self.menu().clear()
         for name in self.names:
-            action = self.menu().addAction(literal(name), lambda name=name: self.toggle_name(name))
+            action = self.menu().addAction(literal(name), partial(self.toggle_name, name))
             action.setCheckable(True)
             action.setChecked(name in self.ticked)
 

@@ -21,7 +21,7 @@ def typical(column: Column) -> str:
     """The middle value, or the commonest label."""
     values = column.present[:: max(1, len(column.present) // GLANCED)]
     if column.labelled:
-        return column.text(np.bincount(values.astype(int)).argmax())
+        return column.text(int(np.bincount(values.astype(int)).argmax()))
     middle = float(np.quantile(values, 0.5, method="lower"))
     if column.unit in CLOCKS:  # it must be typed as a time
         return ""
@@ -36,13 +36,10 @@ def signals(text: str) -> list[str]:
 class ValueField(QLineEdit):
     def event(self, event: QEvent) -> bool:
         # Several cells are a table, which the page pastes. A line edit would run them together.
-        asks = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        if (
-            asks
-            and event.matches(QKeySequence.StandardKey.Paste)
-            and re.search("[\t\n]", QApplication.clipboard().text().strip())
-        ):  # type: ignore[attr-defined]
-            return False
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            pasting = event.matches(QKeySequence.StandardKey.Paste)
+            if pasting and re.search("[\t\n]", QApplication.clipboard().text().strip()):
+                return False
         return super().event(event)
 
 
