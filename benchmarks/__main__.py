@@ -7,8 +7,9 @@ from srm_gui.work import cores
 
 SECTIONS = {
     "field": "every family against the fastest tools of its field, on shapes drawn from the seed",
+    "default": "the default analysis against a professional's with scikit-learn",
     "targets": "the headline comparisons, and a million rows",
-    "doors": "loading, the whole command, reports, saving and reopening",
+    "files": "loading, the whole command, reports, saving and reopening",
     "window": "the first window, edits, stalls, Cancel and memory",
     "paper": "the paper's eight rows on three systems",
 }

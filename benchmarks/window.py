@@ -11,7 +11,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.doors import written
+from benchmarks.files import written
 from benchmarks.measuring import costs, seconds, show
 from srm_gui import processes
 from srm_gui.study.data.systems import Simulation

@@ -14,6 +14,7 @@ from srm_gui.errors import InputError
 from srm_gui.learning.extension import longer
 from srm_gui.learning.families import FAMILIES, tree
 from srm_gui.learning.linear.ladder import Ladder, Rung
+from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.sample import Sample
 from tests.samples import wavy
 
@@ -123,6 +124,16 @@ def test_additive_curves_find_a_curve_in_a_skewed_input_among_idle_ones():
     path = FAMILIES["additive"].fit(sample, np.ones(1))
     assert np.mean((path.outputs(x[300:]).ravel() - truth[300:]) ** 2) < 0.06
     assert np.abs(path.outputs(np.full((1, 10), 1e9))) < 10
+
+
+def test_additive_curves_are_the_same_by_the_rows_or_by_the_terms(monkeypatch):
+    sample, sizes = Sample.of(*wavy(30, 12)), np.array([3, 0.3])
+    by_rows = FAMILIES["additive"].fit(sample, sizes)
+    monkeypatch.setattr(Moments, "wide", False)
+    assert by_rows.basis.width > sample.rows
+    assert FAMILIES["additive"].fit(sample, sizes).outputs(sample.x / 2) == pytest.approx(
+        by_rows.outputs(sample.x / 2)
+    )
 
 
 def test_a_tree_tells_apart_inputs_that_span_decades():

@@ -121,6 +121,19 @@ def _curve(ordered: Floats, waves: int) -> tuple[Floats, Floats]:
     return values[chosen], np.column_stack([line[chosen], np.cos(blend[chosen, None] * speeds)])
 
 
+def _posterior(moments: Moments, spread: Floats) -> tuple[Floats, Floats]:
+    """The slopes of the terms times `spread` under a unit penalty, and how far the rows determine each."""
+    cross = moments.cross * spread[:, None]
+    rows = moments.rows * spread if moments.wide else None  # then the rows' matrix is the smaller one
+    precision = moments.gram * spread * spread[:, None] if rows is None else rows @ rows.T
+    precision.flat[:: len(precision) + 1] += 1
+    root = triangular.invert(np.linalg.cholesky(precision).T)
+    if rows is None:
+        return root @ (root.T @ cross), 1 - np.einsum("ij,ij->i", root, root)
+    seen = root.T @ rows
+    return cross - seen.T @ (seen @ cross), np.einsum("ij,ij->j", seen, seen)
+
+
 def _relevance(moments: Moments, groups: Indices, guesses: Floats, rows: int) -> Floats:
     """Each term's prior deviation over that of the mean noise, by MacKay's (1992) updates of the evidence."""
     if not moments.variance or not guesses.any():
@@ -130,12 +143,9 @@ def _relevance(moments: Moments, groups: Indices, guesses: Floats, rows: int) ->
     spread = guesses * np.sqrt(weights[groups])
     for _ in range(ROUNDS):
         check_cancelled()
-        precision = moments.gram * spread * spread[:, None]
-        precision.flat[:: len(spread) + 1] += 1
-        root, cross = triangular.invert(np.linalg.cholesky(precision).T), moments.cross * spread[:, None]
-        slopes = root @ (root.T @ cross)
-        determined = 1 - np.einsum("ij,ij->i", root, root)
-        residual = max(moments.variance - np.vdot(slopes, cross + slopes), 1e-9 * moments.variance)
+        slopes, determined = _posterior(moments, spread)
+        explained = np.vdot(slopes, moments.cross * spread[:, None] + slopes)
+        residual = max(moments.variance - explained, 1e-9 * moments.variance)
         noise = residual / free / max(rows - 1 - determined.sum(), 1)
         seen = weights * np.bincount(groups, (slopes**2).sum(axis=1)) / free / noise
         typical = np.exp(np.log(weights[groups]).mean())

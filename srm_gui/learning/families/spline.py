@@ -71,6 +71,11 @@ class Splines(Expansion):
 
 
 def _natural(knots: Floats, heights: Floats) -> Any:
+    if len(knots) == 2:  # a line, which wide tables need hundreds of
+        slope = (heights[1] - heights[0]) / (knots[1] - knots[0])
+        return scipy.interpolate.PPoly.construct_fast(
+            np.array([[0 * slope], [0 * slope], [slope], heights[:1]]), knots
+        )
     return scipy.interpolate.CubicSpline(knots, heights, bc_type="natural")
 
 
@@ -86,8 +91,10 @@ def _knots(values: Floats, count: int) -> Floats:
 def _heights(knots: Floats) -> Floats:
     """Term j is 1 at the knot that it brings, and 0 at the earlier ones, which keeps the terms far apart."""
     everywhere = np.sort(knots)
-    heights = np.empty((len(knots) - 1, len(knots)))
-    for newest in range(1, len(knots)):
+    heights = (everywhere == knots[1:, None]).astype(float)  # right for the last term, which has all the knots
+    if len(knots) > 2:
+        heights[0] = (everywhere - knots[0]) / (knots[1] - knots[0])
+    for newest in range(2, len(knots) - 1):
         so_far = np.sort(knots[: newest + 1])
         heights[newest - 1] = _natural(so_far, so_far == knots[newest])(everywhere)
     return heights

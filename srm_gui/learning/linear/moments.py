@@ -80,7 +80,7 @@ class Moments:
             scale=self.scale / np.maximum(spread, 1e-150),
             cross=self.cross * spread[:, None],
             root=None if self.root is None else self.root * spread,
-            known_gram=self.gram * spread * spread[:, None],
+            known_gram=None if self.wide else self.gram * spread * spread[:, None],
         )
 
     def gram_times(self, vector: Floats) -> Floats:
