@@ -33,6 +33,7 @@ NUMBERED = " ".join(f"Column {at}={values}" for at, values in enumerate(VALUES, 
         "t,x,y\n16N,16N,1S\n" + ROWS,
         ",from,to\nt,x,y\n" + ROWS.replace("4,5,1", ",from,to\nt,x,y\n4,5,1"),
         "t,x,y\n" + ROWS + "##END\n##TITLE\n##UNITS\n##FIRST\n##POINTS\n1,9,9\n2,8,8\n",
+        "t,x,y\n" + ROWS + "===== Camera =====\nGain,high\n",
         "t,x,y\n0s,24.8 °C,25.1 °C\n" + ROWS,
         "% Means by month\n% t, x, y\n\n" + ROWS.replace(",", "  "),
     ],
@@ -48,6 +49,7 @@ def test_the_main_block(text):
         "Operator,AB\nGas,N2\nPan,platinum\n",
         "Path,File,Date,Sample\nSignal: detector A\n",
         "300\n",
+        "Sample,Channel,Set,Method,User\n14,A,first,fast,AB\n",
     ],
 )
 def test_settings_are_no_header(above):
@@ -72,6 +74,17 @@ def test_other_blocks_are_named_and_can_be_chosen():
 
 def test_decimal_commas_between_commas_with_blanks():
     assert shown(table("176,36, 32,5\n176,58, -1,25\n")) == "Column 1=176.36|176.58 Column 2=32.5|-1.25"
+
+
+def test_what_follows_without_an_empty_line():
+    assert table("1 2 3 4\n5 6 7 8\n9 1 2 3\n-99.99\nFrom the agency\n").rows == 3
+    assert table(",n,t,x\n,1,2,3\n,2,3,4\n,3,5,6\nEOC,QUANT,open\nGAIN,LABEL,high\n").rows == 3
+
+
+def test_many_small_blocks_do_not_hide_a_long_one():
+    plates = "".join(f"\nPlate {at}\n,1,2,3\n" + "A,5,7,6\nB,8,9,4\n" * 4 for at in range(40))
+    long = "\nKinetics\nt,a,b,c,d,e,f,g\n" + "".join(f"{at},1,2,3,4,5,6,7\n" for at in range(3000))
+    assert table(plates + long + plates)["t"].values.tolist() == list(range(3000))
 
 
 def test_the_last_row():

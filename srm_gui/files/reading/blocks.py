@@ -40,7 +40,7 @@ class Block:
 
     @property
     def size(self) -> float:
-        cells = (self.rows[-1].number - self.rows[0].number + 1) * self.profile.used * self.purity
+        cells = sum(row.weight for row in self.rows) * self.profile.used * self.purity
         return cells / (1 if not self.is_list else 2 if self.header else 5)
 
     @property
@@ -116,6 +116,8 @@ def _continues(block: Block, between: list[Row], run: list[Row]) -> bool:
     if not titles:
         widths = {len(row.cells) for row in block.rows[-20:]}
         return not apart or len(run) < 2 or len(widths) > 1 or any(len(row.cells) in widths for row in run)
+    if all(row.extent > profile.width + 2 for row in run):
+        return False
     # Under a title, a time or a counter either goes on or starts again.
     axis = [row.cells[row.filled[0]] for row in block.rows[-8:] if profile.is_data(row)]
     if len(axis) > 3 and steps_of(axis):

@@ -60,7 +60,8 @@ def _fits(row: Row, above: list[Row], first: Row, profile: Profile) -> bool:
     listed = sum(other.extent == row.extent for other in near) > 1
     others = [other for other in later if profile.words(other) and not COMMENT.match(other.line)]
     titles = sum(not could_be_names(other, profile) for other in others)
-    if row.cells[0].endswith(":") and not aligned and (listed or row.extent > profile.width + 1):
+    setting, too_wide = row.cells[0].endswith(":") and not aligned, row.extent > profile.width + 1
+    if (setting and too_wide) or (listed and (setting or too_wide)):
         return False
     if row.extent < profile.extent:
         return not (listed or titles or first.extent < profile.extent or (aligned and later))

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import count, pairwise
 
-from srm_gui.files.reading.separators import Row, usual_width
+from srm_gui.files.reading.separators import ALIGNED, Row, usual_width
 from srm_gui.study.data.parsing.cells import UNIT, VALUES, CellType
 
 TOTALS = (
@@ -23,7 +23,7 @@ _ENDING = r"\.?(?: ?\(.{1,12}\))?:?"
 MEAN = re.compile(rf"(?:{'|'.join(MEANS)}){_ENDING}", re.IGNORECASE)
 STATISTIC = re.compile(rf"(?:{'|'.join(MEANS)}|{_OTHER_STATISTICS}){_ENDING}", re.IGNORECASE)
 _UNIT = re.compile(rf"[(\[{{].*[)\]}}]|[Uu]nits?:?|{UNIT}|(?:1|{UNIT})/\S+|deg ?[CF]|date|text|count|number")
-_REMARK = re.compile(r"^(?:[#*(©]|//)|:(?: |$)")
+_REMARK = re.compile(r"^(?:[#*(©]|//|===|---|\[.*\]$)|:(?: |$)")
 COMMENT = re.compile(r"#|%(?:%|\s|$)|//")
 
 
@@ -35,15 +35,17 @@ class Profile:
     def __init__(self, rows: Sequence[Row], separator: str) -> None:
         self.separator = separator
         self._seen: dict[int, tuple[list[str], list[str]]] = {}
-        if len(rows) > 1_000:
-            rows = sorted(random.Random(0).sample(rows, 1_000), key=lambda row: row.number)
         self.width = usual_width(rows)
         regular = [row for row in rows if len(row.cells) == self.width]
+        if len(regular) > 1_000:
+            regular = sorted(random.Random(0).sample(regular, 1_000), key=lambda row: row.number)
         valued = [row for row in regular if any(found in VALUES for found in row.types)]
         # A title or a footer with a number in it does not make a column of numbers.
         body = regular
         if 5 * len(valued) >= len(regular) > 0:
-            extents = Counter(row.extent for row in valued)
+            extents = Counter[int]()
+            for row in valued:
+                extents[row.extent] += row.weight
             usual = max(extents, key=lambda extent: (extent - 0.9) * (extents[extent] - 0.9))
             first, *_, last = [row.number for row in valued if row.extent >= usual] * 2
             body = [row for row in regular if first <= row.number <= last]
@@ -141,8 +143,8 @@ class Profile:
         """Whether a row at the edge of the table is prose, and not data with cells missing."""
         first, values, words = row.filled[0], len(self.values(row)), len(self.words(row))
         if row.types[first] is not CellType.WORD:
-            return False
-        if row.extent > self.width:
+            return len(row.cells) == 1 and self.width > 3 and self.separator in ALIGNED
+        if row.extent > self.width or (words > values and len(row.cells) < self.width):
             return values <= words
         if first in self.typed:
             if len(row.filled) < self.used:

@@ -43,7 +43,9 @@ def sample_rows(lines: Lines, separator: str, wanted: list[int]) -> tuple[list[R
     extents[np.setdiff1d(picks, [row.number for row in rows])] = 0  # lines that are only drawn
     gaps = np.diff(np.flatnonzero(extents)[:1_000])
     spacing = 2 if len(gaps) > 3 and np.quantile(gaps, 0.25) > 1 else 1  # a file may be double-spaced
-    for row in rows:
+    weights = np.diff(np.searchsorted(np.flatnonzero(extents), [*(row.number for row in rows), len(extents)]))
+    for row, weight in zip(rows, weights.tolist(), strict=True):
+        row.weight = weight
         above = slice(max(row.number - spacing, 1), row.number)
         row.apart = not extents[above].any() and lines.ends[row.number - 1] > lines.ends[max(row.number - 2, 0)]
     return rows, extents

@@ -31,6 +31,7 @@ class Row:
     line: str
     cells: list[str]
     apart: bool = False  # it follows an empty line
+    weight: int = 1  # it stands for itself, and for the lines after it that were not looked at
 
     @cached_property
     def types(self) -> list[CellType]:
@@ -100,7 +101,9 @@ def usual_width(rows: Sequence[Row]) -> int:
     """The number of cells in a row of data. Rows with values outweigh a long preamble of prose."""
     weights = Counter[int]()
     for row in rows:
-        weights[len(row.cells)] += 1 + 4 * sum(map(VALUES.__contains__, cell_types(row.cells[:12])))
+        weights[len(row.cells)] += row.weight * (
+            1 + 4 * sum(found in VALUES for found in cell_types(row.cells[:12]))
+        )
     return max(weights, key=lambda width: (weights[width], width), default=1)
 
 
