@@ -46,6 +46,7 @@ class Window(QMainWindow):
         settings.setContentsMargins(10, 0, 10, 8)
         self.docks = Docks(self, {"Settings": settings, "Results": self.results})
         self.banner, self.notices, self.tabs = Banner(services), Notices(workspace), Tabs(services)
+        self.banner.setContentsMargins(6, 6, 6, 0)
         self.turn_to, self.pages = self.tabs.turn_to, self.tabs.pages
         self.commands = Commands(self, services, self.tabs, self.docks, self.footer)
         self.menus = Menus(self, self.commands)

@@ -191,7 +191,7 @@ def test_every_example_fills_every_page(start, example):
     for page in filter(lambda page: page.label(), user.window.pages):
         user.window.turn_to(type(page))
         user.wait()
-        assert page.plot.figure or page.plot.remark or page.card.isVisible()
+        assert page.plot.figure or page.plot.remark or page.hint.isVisible()
     assert user.window.minimumSizeHint().width() < 1100
 
 

@@ -104,10 +104,12 @@ def test_a_guessed_target_asks_for_one_click(start, tmp_path):
     x, _ = wavy(30)
     pd.DataFrame(x, columns=["alpha", "beta", "gamma"]).to_csv(tmp_path / "unclear.csv", index=False)
     user = start(tmp_path / "unclear.csv")
-    guess, notices = user.wait().fit.settings.target, user.window.notices
+    fit, notices = user.wait().fit, user.window.notices
+    guess = fit.settings.target
     assert guess in notices.question.words
     user.click(notices.yes_button)
     assert user.wait().settings.target == guess and not notices.guess.isVisible()
+    assert user.workspace.result.fit is fit and user.workspace.project.current
 
 
 def test_the_threshold_slides_and_is_one_step_to_undo(start, tmp_path):

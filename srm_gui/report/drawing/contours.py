@@ -22,7 +22,7 @@ def contour(grid: Floats, level: float) -> Floats:
 
 
 def clearest(points: Floats, taken: list[Floats]) -> Floats:
-    """Where to write on a line: its point farthest from the box's sides and from the labels so far."""
+    """Where to write on a line: its point farthest from the box's sides and from what is drawn there already."""
     room = np.minimum(points, 1 - points).min(axis=1)
     for other in taken:
         room = np.minimum(room, 0.7 * np.linalg.norm(points - other, axis=1))

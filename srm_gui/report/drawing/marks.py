@@ -24,6 +24,7 @@ STYLES = {
     "dashdot": Qt.PenStyle.DashDotLine,
 }
 FAINT = {"span": 22, "band": 42, "shape": 45}
+FEW_POINTS = 100  # the labels of contours keep clear of so many
 SWAP = QTransform(0, 1, 1, 0, 0, 0)
 Limits = tuple[float, float]
 
@@ -86,7 +87,9 @@ def _upright(series: Series, panel: Panel, theme: Theme, x_ends: Limits, y_ends:
         case "image":
             yield _image(series, QRectF(x[0], y[0], x[1] - x[0], y[1] - y[0]), theme)
         case "contours":
-            yield from _contours(series, np.array([x[0], y[0]]), np.array([x[1] - x[0], y[1] - y[0]]), theme)
+            yield from _contours(
+                series, panel, np.array([x[0], y[0]]), np.array([x[1] - x[0], y[1] - y[0]]), theme
+            )
         case "labels":
             beside = (-0.05, 0.5) if panel.sideways else (0.5, 0.15)
             for at, text in enumerate(series.texts):
@@ -121,24 +124,28 @@ def _filled(x: Floats, y: Floats, colour: Any, outline: QPen | None = None) -> Q
     return item
 
 
-def _contours(series: Series, corner: Floats, sides: Floats, theme: Theme) -> Iterator[Any]:
+def _contours(series: Series, panel: Panel, corner: Floats, sides: Floats, theme: Theme) -> Iterator[Any]:
     assert series.grid is not None
     known = series.grid[np.isfinite(series.grid)]
     if not len(known) or np.ptp(known) <= 1e-9 * np.abs(known).max():
         return
-    levels, taken = round_values(known.min(), known.max(), 11), list[Floats]()
-    for level, text in zip(levels, tick_texts(levels), strict=True):
-        if len(points := contour(series.grid, level)):
-            x, y = (corner + sides * points).T
-            yield pg.PlotCurveItem(x, y, pen=pen(series, theme, 1.2), connect="pairs", antialias=True)
-            taken.append(clearest(points, taken))
-            label = pg.TextItem(text, theme.colour("text"), anchor=(0.5, 0.5), fill=theme.colour("paper", 205))
-            label.setFont(font(11))
-            label.textItem.document().setDocumentMargin(1)
-            label.updateTextPos()
-            label.setPos(*(corner + sides * taken[-1]))
-            label.setZValue(1)
-            yield label
+    levels = round_values(known.min(), known.max(), 11)
+    lines = {text: contour(series.grid, level) for level, text in zip(levels, tick_texts(levels), strict=True)}
+    lines = {text: points for text, points in lines.items() if len(points)}
+    for points in lines.values():
+        x, y = (corner + sides * points).T
+        yield pg.PlotCurveItem(x, y, pen=pen(series, theme, 1.2), connect="pairs", antialias=True)
+    marked = (own for own in panel.series if own.kind == "points" and len(own.x) <= FEW_POINTS)
+    places = (np.column_stack([placed(own.x, panel.x), placed(own.y, panel.y)]) for own in marked)
+    taken = [(point - corner) / sides for own in places for point in own]
+    for text, points in lines.items():
+        taken.append(clearest(points, taken))
+        label = pg.TextItem(text, theme.colour("text"), anchor=(0.5, 0.5), fill=theme.colour("paper", 205))
+        label.setFont(font(11))
+        label.textItem.document().setDocumentMargin(1)
+        label.updateTextPos()
+        label.setPos(*(corner + sides * taken[-1]))
+        yield label
 
 
 def _image(series: Series, box: QRectF, theme: Theme) -> Any:

@@ -13,6 +13,7 @@ from srm_gui.report import laboratory, predictions
 from srm_gui.report.content import Figure, Sheet
 from srm_gui.report.laboratory.amounts import amounts_sheet
 from srm_gui.study.data.table import ReadOptions, Table
+from srm_gui.study.laboratory.jobs import STANDARDS
 from srm_gui.study.laboratory.unknowns import unknowns_among_standards
 from srm_gui.study.result import Result
 from srm_gui.ui.dialogs import asking
@@ -26,7 +27,6 @@ from srm_gui.ui.widgets.basics import Chooser, Label, Line, Message, button, col
 from srm_gui.ui.widgets.grid import DataGrid
 from srm_gui.ui.widgets.parts import TitledSheet
 
-READ_BACK = ("Calibration", "Assay")  # the jobs whose curve is made to be read from the signal
 HINTS = {
     False: "Open a table of new rows, or paste its cells. If it holds the target too, the predictions are scored.",
     True: "Type signals above, open a table of them, or paste its cells. Rows of one sample are replicates.",
@@ -77,7 +77,7 @@ class PredictPage(Page):
     @property
     def _reads_back(self) -> bool:
         result = self.workspace.result
-        return result is not None and laboratory.title(result) in READ_BACK
+        return result is not None and laboratory.title(result) in STANDARDS
 
     def build(self) -> None:
         self.direction, self.card = Chooser("What to work out", self._turn), TypingCard(self.workspace)
@@ -182,10 +182,8 @@ class PredictPage(Page):
             workspace.edit(new_rows=table, inverse=inverse)
 
         read = partial(self.services.opener.importer.read, source, then=take)
-        if inverse:
-            read(ReadOptions())
-        elif result is not None:
-            choose = partial(choices_for, result, source, ReadOptions())
+        if result is not None:
+            choose = partial(choices_for, result, source, ReadOptions(), inverse=inverse)
             workspace.runner.start("predict", Job(choose, read, self.message.problem))
 
     def save(self) -> None:

@@ -121,6 +121,8 @@ class DataPanel(QWidget):
             self.extent.say(f"{table.rows:,} rows, {len(table.columns):,} columns")
             self.excluded.say(f"{counted(len(workspace.settings.exclude), 'row')} excluded")
             self.exclusions.setVisible(bool(workspace.settings.exclude))
+            if workspace.choices and workspace.roles.inputs is None and "choices" in workspace.runner.jobs:
+                return  # they are being settled anew, and would flicker
             self.count.say(f"Inputs: {len(workspace.roles.inputs or ()):,}")
             self.form.columns = list(dict.fromkeys([*analysed.names, *table.names]))
             self.form.show_values(workspace.settings, workspace.settled or workspace.roles)

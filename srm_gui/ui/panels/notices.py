@@ -1,5 +1,6 @@
 """Above the pages: a target that was only guessed, and whatever may make the answer wrong."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
@@ -16,7 +17,7 @@ class Notices(QWidget):
         super().__init__()
         self.workspace, self.all_shown = workspace, False
         self.question, self.warning = Message(), Message()
-        self.yes_button = primary("Yes", lambda: self.confirm(workspace.roles.target), "Predict this column.")
+        self.yes_button = primary("Yes", lambda: self.confirm(self.guessed), "Predict this column.")
         self.other_button = QPushButton("Another")
         self.other_button.setMenu(QMenu(self))
         self.other_button.menu().aboutToShow.connect(self.list_targets)
@@ -27,10 +28,19 @@ class Notices(QWidget):
         workspace.changed.connect(self.refresh)
         self.refresh()
 
+    @property
+    def guessed(self) -> str | None:
+        choices = self.workspace.choices
+        unconfirmed = choices and choices.target_guessed and self.workspace.settings.target is None
+        return choices.settings.target if choices and unconfirmed else None
+
     def confirm(self, target: str | None) -> None:
-        workspace = self.workspace
-        if target == workspace.roles.target:
-            workspace.configure(target=target)
+        workspace, result = self.workspace, self.workspace.result
+        settings = replace(workspace.settings, target=target)
+        if target == self.guessed and result and workspace.project.current:  # the answer stands as it is
+            workspace.edit(settings=settings, result=replace(result, settings=settings))
+        elif target == self.guessed:
+            workspace.edit(settings=settings)
         elif target:
             workspace.edit(settings=roles.assign(workspace.settings, workspace.roles, target, "target"))
 
@@ -38,7 +48,7 @@ class Notices(QWidget):
         menu, choices = self.other_button.menu(), self.workspace.choices
         menu.clear()
         names = dict.fromkeys([*choices.target_candidates, *choices.table.names]) if choices else {}
-        for name in [own for own in names if own != self.workspace.roles.target][:MOST_LISTED]:
+        for name in [own for own in names if own != self.guessed][:MOST_LISTED]:
             menu.addAction(literal(name), partial(self.confirm, name))
 
     def _turn(self) -> None:
@@ -46,9 +56,8 @@ class Notices(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        workspace, choices = self.workspace, self.workspace.choices
-        guessed = bool(choices and choices.target_guessed and workspace.settings.target is None)
-        self.question.caution(f"The target is a guess. Is “{workspace.roles.target}” what you want to predict?")
+        workspace, guessed = self.workspace, self.guessed is not None
+        self.question.caution(f"The target is a guess. Is “{self.guessed}” what you want to predict?")
         self.guess.setVisible(guessed)
         warnings = workspace.result.fit.warnings if workspace.result and workspace.project.current else ()
         self.warning.caution("\n⚠ ".join(warnings if self.all_shown else warnings[:1]))

@@ -48,6 +48,7 @@ class ParametersPanel(QWidget):
         self.bounds = self.form.add_section("Bounds, repeats and seed", "bounds", unfolded=False)
         column(self.form, into=self)
         self._shown: object = None
+        self._source: object = None
         workspace.changed.connect(self.refresh)
         self.refresh()
 
@@ -56,7 +57,9 @@ class ParametersPanel(QWidget):
         state = workspace.settings, workspace.choices, workspace.result, workspace.project.source
         if state == self._shown:
             return
-        self._shown = state
+        if self._source is not workspace.project.source:
+            form.forget_typing()
+        self._shown, self._source = state, workspace.project.source
         table, fit = rows.analysed(workspace) if workspace.table else None, rows.own_fit(workspace)
         classes = bool(fit and fit.models.target.levels)
         numbers = [own.name for own in table.columns if own.kind == "number"] if table else []

@@ -11,7 +11,7 @@ from srm_gui.report.markup import markup
 from srm_gui.study.setup.options import Choice, ColumnName, Flag, Mark, Names, Option, Several, options
 from srm_gui.ui.widgets.basics import AUTO, Chooser, Label, Message, row, tip
 from srm_gui.ui.widgets.buttons import Fold
-from srm_gui.ui.widgets.fields import TextField, Ticks
+from srm_gui.ui.widgets.fields import UNSET, TextField, Ticks
 
 LABEL_WIDTH = "Transform target "
 Field = TextField | Chooser | QCheckBox | Ticks
@@ -129,6 +129,12 @@ class Form(QWidget):
         """Take what is typed but not yet entered. False if any of it is wrong."""
         fields = (field for field in self.fields.values() if isinstance(field, TextField) and not field.isHidden())
         return all([field.commit() for field in fields])  # noqa: C419  (each must show its own mistake)
+
+    def forget_typing(self) -> None:
+        """So that the next values replace whatever was typed and not taken."""
+        for field in self.fields.values():
+            if isinstance(field, TextField):
+                field.value = UNSET
 
     def show_values(self, record: Any, settled: Any = None) -> None:
         """`settled` holds what the automatic values came to."""
