@@ -1,6 +1,6 @@
 """How well do default settings read unknowns off a calibration? `python -m benchmarks.unknowns [COUNT] [SEED]`
 
-Each seeded curve spans three decades, with 4% proportional noise. Unknowns lie in its lowest and highest tenth.
+Each seeded curve spans three decades, with 4% proportional noise. Unknowns lie within a factor of 2 of its ends.
 """
 
 import sys

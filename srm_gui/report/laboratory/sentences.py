@@ -67,8 +67,11 @@ def _equation(regression: Regression) -> str:
 def _key_parameters(regression: Regression, job: Job) -> str:
     """A saturating calibration may be an exponential, but it has no half-life."""
     wanted = DOSES if job in STANDARDS else DOSES + TIMES
-    found = [own for own in statistics.estimates(regression) if own.name.startswith(wanted)]
-    return capitalised("; ".join(_phrase(regression, estimate) for estimate in found))
+    found = statistics.estimates(regression)
+    phrases = [_phrase(regression, own) for own in found if own.name.startswith(wanted)]
+    if phrases and found[-1].name == "Plateau" and not regression.transformed:
+        phrases.append(f"plateau {number(found[-1].value, 3)}")
+    return capitalised("; ".join(phrases))
 
 
 def _phrase(regression: Regression, estimate: Estimate) -> str:
