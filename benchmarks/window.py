@@ -19,7 +19,8 @@ from srm_gui.study.experiments.experiment import Experiment
 from srm_gui.ui import application, tasks
 from srm_gui.ui.dialogs import asking
 from srm_gui.ui.pages.experiment import ExperimentPage
-from srm_gui.ui.pages.model import ModelPage, ResidualsPage
+from srm_gui.ui.pages.model import ModelPage
+from srm_gui.ui.pages.residuals import ResidualsPage
 from srm_gui.ui.pages.risks import RisksPage
 from srm_gui.ui.pages.table import TablePage
 from srm_gui.ui.window import Window
