@@ -63,7 +63,9 @@ def _edges(x: Floats) -> Floats:
     """Cuts between neighbouring values, at about equal counts. LightGBM sees only the bins, so never the units."""
     bins = BINS if len(x) > 3_000 or x.shape[1] <= 3 else BINS // 4  # on few rows, the search of them is the cost
     edges = np.full((x.shape[1], min(bins, len(x)) - 1), np.inf)
-    for own, values in zip(edges, np.sort(x.T), strict=True):
+    for own, unsorted in zip(edges, x.T, strict=True):
+        check_cancelled()
+        values = np.sort(unsorted)
         gaps = np.flatnonzero(np.diff(values))
         if len(gaps) >= bins:
             wanted = np.arange(1, bins) * len(values) // bins
@@ -75,7 +77,11 @@ def _edges(x: Floats) -> Floats:
 
 def _bins(x: Floats, edges: Floats) -> Indices:
     """Columns × rows."""
-    return np.array([own.searchsorted(values) for own, values in zip(edges, x.T, strict=True)], np.uint8)
+    bins = np.empty(x.T.shape, np.uint8)
+    for own, cuts, values in zip(bins, edges, x.T, strict=True):
+        check_cancelled()
+        own[:] = cuts.searchsorted(values)
+    return bins
 
 
 def _parameters(sample: Sample) -> dict[str, Any]:

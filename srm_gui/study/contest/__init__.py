@@ -20,9 +20,9 @@ from srm_gui.work import Progress, cancellable, one_blas_thread, part
 __all__ = ["METHOD", "Contest", "beats_baseline", "hold", "is_open"]
 
 METHOD = (
-    "The families were compared at their recommended sizes by their losses on the same held-out rows, with "
-    "differences discounted where chance could explain them, and a model with a formula was preferred where it "
-    "did about as well as the likely best."
+    "The families were compared at their recommended sizes by their losses on the same held-out rows, allowing "
+    "for chance and, on an ordinary table, for how each fares on simulated ones; a simpler or more usual model "
+    "was preferred where it did about as well as the likely best."
 )
 
 

@@ -12,7 +12,10 @@ from srm_gui.study.contest.paired import Paired
 
 PRICE_OF_A_FORMULA = 0.02  # of the risk, which is 1% of the error
 PRICE_OF_CUSTOM = 0.1
-ALIKE = 1e-4  # the mean squared difference of two models, as a share of their squared error
+PRICE_OF_DANGER = np.log(2)  # a model that may run wild must halve the risk
+MOST_TERMS = 20
+LONG_TAIL = 4  # standard deviations, among a thousand rows
+ALIKE = 2e-3  # the mean squared difference of two models, as a share of their squared error
 FEW = 30  # independent rows, groups or spans
 
 # The laboratory's usual models, the most usual first, each with the most parameters at which it is so.
@@ -27,9 +30,11 @@ CUSTOM = {
 
 def choose(paired: Paired, excess: Floats) -> tuple[int, str]:
     """An index into the fits, and a clause on why, if it is not that of the least C_k."""
-    cost = np.log1p(excess) - np.log1p(excess.min())
-    best = int(cost.argmin())
-    readable = [at for at, fit in enumerate(paired.fits) if fit.family.readable and cost[at] <= PRICE_OF_A_FORMULA]
+    wild = _may_run_wild(paired)
+    cost = np.log1p(excess) + np.where(wild, PRICE_OF_DANGER, 0)
+    best, cost = int(cost.argmin()), cost - cost.min()
+    formulas = np.array([fit.family.readable for fit in paired.fits])
+    readable = np.flatnonzero(formulas & (cost <= PRICE_OF_A_FORMULA)).tolist()
     simplest = int(paired.dimension.argmin())
     if (cost[simplest] <= PRICE_OF_A_FORMULA or paired.count < FEW) and not _finds_something(paired, best):
         chosen, reason = simplest, "nothing clearly beats the baseline, and it is the simplest"
@@ -37,6 +42,8 @@ def choose(paired: Paired, excess: Floats) -> tuple[int, str]:
         chosen, reason = usual, "it is the usual model for such data, and is not clearly worse"
     elif readable and best not in readable:
         chosen, reason = min(readable, key=lambda at: cost[at]), "it has a formula, and does about as well"
+    elif wild[paired.gaps.argmin()]:
+        chosen, reason = best, "so long a polynomial can go far astray on an unusual row"
     else:
         chosen, reason = best, "the difference may well be luck, and it is the safer choice"
     if (first := _first_alike(paired, chosen)) != chosen and chosen == paired.gaps.argmin():
@@ -58,6 +65,17 @@ def fall_back(paired: Paired, excess: Floats) -> list[Fit] | None:
                 fits[at] = replace(fit, calibration=moved)
             return fits
     return None
+
+
+def _may_run_wild(paired: Paired) -> Mask:
+    """Long polynomials in several inputs, of which one has a long tail. No held-out row may show what they risk."""
+    long = np.array([fit.family.name == "polynomial" for fit in paired.fits]) & (paired.dimension > MOST_TERMS)
+    if not long.any() or paired.fits[0].design:
+        return np.zeros(len(long), bool)
+    sample = paired.fits[0].sample(slice(None, None, 1 + paired.fits[0].rows // 1_000))
+    x = np.ma.masked_invalid(sample.x[:, sample.numeric])
+    tailed = (np.abs(x - x.mean(axis=0)) > LONG_TAIL * x.std(axis=0)).any()
+    return long & bool(x.shape[1] > 1 and tailed)
 
 
 def _finds_something(paired: Paired, at: int) -> bool:
