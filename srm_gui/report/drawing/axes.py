@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from srm_gui.arrays import Floats
 from srm_gui.report.content import Axis
-from srm_gui.report.drawing.lettering import font
+from srm_gui.report.drawing.lettering import font, in_two
 from srm_gui.report.drawing.theme import Theme
 from srm_gui.report.drawing.ticks import date_ticks, round_values, tick_texts
 from srm_gui.report.markup import markup
@@ -112,10 +112,7 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
 
     def _fitted(self, name: str, room: float, *, wrap: bool) -> str:
         """A long name on two lines, if it may be; and shortened where it is still too long."""
-        lines = [name]
-        if wrap and " " in name and self.metrics.horizontalAdvance(name) > room:
-            at = min((at for at, sign in enumerate(name) if sign == " "), key=lambda at: abs(at - len(name) / 2))
-            lines = [name[:at], name[at + 1 :]]
+        lines = in_two(name) if wrap and self.metrics.horizontalAdvance(name) > room else [name]
         return "\n".join(self.metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, room) for line in lines)
 
     def _linear(self, low: float, high: float, count: float) -> dict[float, str]:

@@ -16,7 +16,11 @@ from srm_gui.report.drawing.theme import LIGHT, Theme
 
 MARGIN, GAP = 10, 14
 NARROWEST = 1.4  # height over width, of panels side by side
-TALLEST_BAR = 46  # pixels for each name down the side
+
+
+def sideways_height(names: int) -> int:
+    """The most that a plot needs for so many names down its side. With more, its bars would be blocks."""
+    return max(46 * names, 130)
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -87,7 +91,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             height, x = spare_height * row[0].panel.weight / sum(r[0].panel.weight for r in rows), float(MARGIN)
             if len(rows) == 1 and all(frame.panel.sideways for frame in row):
                 names = max(len(frame.panel.x.ticks or ()) for frame in row)
-                height = min(height, max(TALLEST_BAR * names, 130))
+                height = min(height, sideways_height(names))
             elif len(row) > 1:
                 height = min(height, NARROWEST * max(widths))
             top = y + max(frame.heading.maximumHeight() for frame in row)

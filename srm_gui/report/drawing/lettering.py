@@ -23,3 +23,10 @@ def write(painter: QPainter, at: QPointF, text: str, face: QFont, colour: QColor
         painter.setFont(own)
         painter.drawText(at + QPointF(0, 2.5 if low else 0), part)
         at = at + QPointF(QFontMetricsF(own).horizontalAdvance(part), 0)
+
+
+def in_two(text: str) -> list[str]:
+    """Broken at the blank nearest to its middle, if it has one."""
+    blanks = [at for at, sign in enumerate(text) if sign == " "]
+    at = min(blanks, key=lambda at: abs(at - len(text) / 2), default=None)
+    return [text] if at is None else [text[:at], text[at + 1 :]]

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from srm_gui.report import catalogue, sheets
 from srm_gui.report.content import Figure, Sheet
+from srm_gui.report.drawing.canvas import sideways_height
 from srm_gui.report.plots import families
 from srm_gui.study.comparison import contests
 from srm_gui.study.project import Project
@@ -70,7 +71,9 @@ class FamiliesPage(Page):
         self._named: Result | None = None  # the run whose name is in the field
         self.actions_row = row(self.name, self.remove_button, None, self.use_button, stretch=0)
         controls = row(self.view, None, self.try_button, self.keep_button)
-        parts = controls, self.message, self.plot, self.grid, self.note, self.actions_row
+        rest = QWidget()  # takes the room that a few families do not need
+        rest.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+        parts = controls, self.message, self.plot, self.grid, self.note, self.actions_row, rest
         column(*parts, into=self, margin=6, stretch=parts.index(self.plot))
 
     @property
@@ -87,6 +90,8 @@ class FamiliesPage(Page):
         work: Callable[[], Ranking] = partial(_kept, project) if self.kept else partial(_tried, result)
         self.latest.ask((project.runs, project.run_names) if self.kept else result, work)
         self.plot.show_made(self.ranking.figure, EMPTY[self.view.value])
+        names = self.ranking.figure.panels[0].x.ticks or () if self.ranking.figure else ()
+        self.plot.setMaximumHeight(120 + sideways_height(len(names)))
         selected, choosing = self.selected, using.can_choose(workspace)
         for part in (self.grid, self.actions_row):
             part.setVisible(bool(self.ranking.results))

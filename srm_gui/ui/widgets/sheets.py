@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTableView
 
 from srm_gui.files.spreadsheets import Cell
 from srm_gui.report.content import Sheet
+from srm_gui.report.drawing.lettering import in_two
 from srm_gui.report.markup import SYMBOL
 from srm_gui.ui.widgets.cells import Grid
 
@@ -19,12 +20,6 @@ WRAPPED_ROWS = 200
 def _lowered(text: str) -> str:
     """A cell holds no markup, so the symbols get letters that are subscripts already."""
     return SYMBOL.sub(lambda symbol: symbol[0].translate(LOWERED), text)
-
-
-def _two_lines(text: str) -> str:
-    blanks = [at for at, sign in enumerate(text) if sign == " "]
-    at = min(blanks, key=lambda at: abs(at - len(text) / 2), default=None)
-    return text if at is None or len(text) < 10 else f"{text[:at]}\n{text[at + 1 :]}"
 
 
 class SheetGrid(Grid):
@@ -81,7 +76,7 @@ class SheetGrid(Grid):
         heads = list(self.heads)
         widths = self._widths(heads)
         if sum(widths) > room and not self.narrow:
-            heads = [_two_lines(head) for head in heads]
+            heads = ["\n".join(in_two(head)) if len(head) > 9 else head for head in heads]
             widths = self._widths(heads)
         needed = list(widths)
         for at in sorted(range(len(widths)), key=lambda at: -widths[at]):
