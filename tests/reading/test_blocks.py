@@ -87,6 +87,10 @@ def test_many_small_blocks_do_not_hide_a_long_one():
     assert table(plates + long + plates)["t"].values.tolist() == list(range(3000))
 
 
+def test_settings_above_double_spaced_rows():
+    assert shown(table("User,Bob\nGain,50\n\nn,x\n" + "a,1\n\nb,2\n\n" * 4)).startswith("n=a|b|a")
+
+
 def test_the_last_row():
     text = "t,x,y\n" + ROWS + "Second run\n1,9,9\n"
     assert shown(table(text, last_row=3)) == "t=1|2 x=2.5|4 y=7|3"

@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from srm_gui.files.reading import read
+from srm_gui.study.data.table import ReadOptions
 
 
 @pytest.mark.parametrize(
@@ -13,6 +15,18 @@ from srm_gui.files.reading import read
         ("awkward/sam-library-cec-inverters-2019-03-05.csv", 3264, 17, "Paco", 404474327.847),
         ("awkward/Prestige.txt", 102, 7, "prestige", 4777.0),
         ("awkward/airedale.csv", 53, 8, "Amount", 1438056.25),
+        ("cases/sentinel.csv", 60, 2, "pressure", 6947),
+        ("cases/flags.tsv", 24, 4, "2021", 116619),
+        ("cases/flags.tsv", 24, 4, "2022", 131309),
+        ("cases/scale.csv", 60, 2, "rating", 240),
+        ("cases/sections.txt", 30, 7, "A1", 7.352),
+        ("cases/footer.csv", 25, 4, "1AAA", 106.0482),
+        ("cases/junkcommas.csv", 30, 2, "Feuchte", 253.7),
+        ("cases/lateremark.txt", 36, 4, "sun", 4705.9),
+        ("cases/metaheader.txt", 30, 3, "Column 3", 316.275),
+        ("cases/commentheader.txt", 36, 5, "Column 4", 4508.15),
+        ("cases/survey.csv", 20, 5, "Q2", 61),
+        ("cases/arff.arff", 30, 3, "depth", 217.5),
     ],
 )
 def test_awkward_files(public_data, path, rows, columns, name, total):
@@ -63,3 +77,28 @@ def test_no_header(public_data):
     table = read(public_data / "tables/yacht_hydrodynamics.data").table
     assert (table.rows, table.names) == (308, [f"Column {i}" for i in range(1, 8)])
     assert table["Column 7"].values[0] == 0.11
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "first", "step"),
+    [("yearfirst.csv", "Date Time", "2023-05-20", 43_200), ("compactdate.txt", "YYYYMMDD", "2021-12-15", 86_400)],
+)
+def test_dates(public_data, name, column, first, step):
+    dates = read(public_data / "cases" / name).table[column]
+    assert (dates.text(dates.values[0]), set(np.diff(dates.values))) == (first, {step})
+
+
+@pytest.mark.parametrize(("name", "column", "count"), [("codes.csv", "zip", 6), ("longid.csv", "subject_id", 12)])
+def test_codes(public_data, name, column, count):
+    codes = read(public_data / "cases" / name).table[column]
+    assert (codes.kind, len(codes.labels)) == ("category", count)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "first"),
+    [("codepage.csv", "cp1254", "Sıcaklık"), ("cyrillic.csv", "cp1251", "Температура")],
+)
+def test_code_pages(public_data, name, encoding, first):
+    assert "cp1252" in read(public_data / "cases" / name).table.notes[0]
+    table = read(public_data / "cases" / name, ReadOptions(encoding=encoding)).table
+    assert (table.names[0], table.notes) == (first, ())

@@ -41,13 +41,16 @@ def sample_rows(lines: Lines, separator: str, wanted: list[int]) -> tuple[list[R
     picks = np.union1d(numbers[near[(near >= 0) & (near < len(numbers))]], lines.sample(numbers))
     rows = split(lines, picks, separator)
     extents[np.setdiff1d(picks, [row.number for row in rows])] = 0  # lines that are only drawn
-    gaps = np.diff(np.flatnonzero(extents)[:1_000])
-    spacing = 2 if len(gaps) > 3 and np.quantile(gaps, 0.25) > 1 else 1  # a file may be double-spaced
-    weights = np.diff(np.searchsorted(np.flatnonzero(extents), [*(row.number for row in rows), len(extents)]))
-    for row, weight in zip(rows, weights.tolist(), strict=True):
-        row.weight = weight
-        above = slice(max(row.number - spacing, 1), row.number)
-        row.apart = not extents[above].any() and lines.ends[row.number - 1] > lines.ends[max(row.number - 2, 0)]
+    numbers = np.flatnonzero(extents)
+    gaps = np.diff(numbers, prepend=0) - 1
+    gaps[lines.ends[numbers - 1] == lines.ends[np.maximum(numbers - 2, 0)]] = 0  # after a cell that spans lines
+    spacing = (
+        len(gaps) > 4 and np.median(gaps[:1_000]) > 0
+    )  # where all rows are, a single empty line means nothing
+    apart = (gaps > spacing) | (np.diff(gaps, prepend=0) > 0)
+    places = np.searchsorted(numbers, [row.number for row in rows])
+    for row, place, weight in zip(rows, places, np.diff(places, append=len(numbers)).tolist(), strict=True):
+        row.apart, row.weight = bool(apart[place]), weight
     return rows, extents
 
 

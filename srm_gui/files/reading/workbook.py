@@ -6,12 +6,13 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
+from functools import partial
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any
 
 from srm_gui import limits
 from srm_gui.errors import InputError
-from srm_gui.files.reading.lines import Lines
+from srm_gui.files.reading.lines import CHUNK, Lines
 from srm_gui.study.data.table import ReadOptions
 from srm_gui.work import Progress
 
@@ -60,7 +61,7 @@ def read_sheet(
             f"Formulas that were never calculated count as missing: {count:,} in this sheet. "
             "Open the workbook in a spreadsheet program, and save it again."
         )
-    lines = Lines(piece.replace(_UNCALCULATED, "#N/A").encode() for piece in pieces)
+    lines = Lines(piece.replace(_UNCALCULATED, "").encode() for piece in pieces)
     return lines, ReadOptions(sheet=sheet.name, separator="\t"), tuple(notes)
 
 
@@ -71,13 +72,16 @@ def _mended(name: str, raw: bytes, notes: list[str]) -> bytes:
     limits.FILE_SIZE.check(sum(member.file_size for member in archive.infolist()) / 1e6, f"Unpacked, “{name}”")
     if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist()):
         raise InputError(f"“{name}” is a zip archive, and no workbook. Unpack it, and open the table in it.")
-    with _as_damage(name):
-        members = {member: archive.read(member) for member in archive.namelist()}
+    members = {}
+    for member in archive.namelist():
+        with _as_damage(name), archive.open(member) as packed:  # in pieces, which do not hold up the window
+            members[member] = b"".join(iter(partial(packed.read, CHUNK), b""))
     before = dict(members)
     for member in (member for member in members if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member)):
         xml = members[member]
         # Programs that write formulas without calculating them store nothing or zero, and ask for a calculation.
-        if b"fullCalcOnLoad" in members.get("xl/workbook.xml", b"") and b"<f" in xml:
+        maybe = xml.find(b"f", xml.find(b"<sheetData"), xml.rfind(b"</sheetData")) > 0  # one letter is found fast
+        if maybe and b"fullCalcOnLoad" in members.get("xl/workbook.xml", b""):
             zeros = all(match[2] in (None, b"", b"0") for match in _FORMULA.finditer(xml))
             xml = _FORMULA.sub(rb'\1 t="str"><v>%s</v></c>' % _UNCALCULATED.encode(), xml) if zeros else xml
         last = re.match(rb'<row r="(\d+)', xml[xml.rfind(b'<row r="') :][:20])
