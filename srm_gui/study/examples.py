@@ -37,22 +37,22 @@ EXAMPLES = (
     Example(
         "The paper's system (simulated)", lambda: replace(_PAPER_SOURCE, sample=TYPICAL_SAMPLE), _PAPER_SETTINGS
     ),
-    Example("A calibration with unknowns (simulated)", simulated.calibration),
-    Example("An immunoassay with unknowns (simulated)", simulated.assay),
-    Example("A drug's elimination (simulated)", simulated.elimination),
-    Example("Near-infrared spectra (simulated)", simulated.spectra),
-    Example("A designed experiment (simulated)", simulated.design),
+    Example("A calibration with unknowns (simulated)", simulated.calibration, Settings(target="Peak area")),
+    Example("An immunoassay with unknowns (simulated)", simulated.assay, Settings(target="Absorbance")),
+    Example("A drug's elimination (simulated)", simulated.elimination, Settings(target="Plasma level (mg/L)")),
+    Example("Near-infrared spectra (simulated)", simulated.spectra, Settings(target="Protein (%)")),
+    Example("A designed experiment (simulated)", simulated.design, Settings(target="Yield (%)")),
     Example("A noisy sine (simulated)", lambda: Simulation("sine", 60, 0.25)),
     Example("A step (simulated)", lambda: Simulation("step", 200, 0.2), Settings(family="cosine")),
     Example("Two classes (simulated)", lambda: Simulation("classes", 300)),
     Example(
         "Diabetes progression (real, regression)",
         lambda: _shipped("Diabetes", "load_diabetes", "progression", "Efron et al. (2004)", scaled=False),
-        Settings(family="lasso"),
+        Settings(target="progression", family="lasso"),
     ),
     Example(
         "Wine cultivars (real, three classes)",
         lambda: _shipped("Wine", "load_wine", "cultivar", "Forina et al., through the UCI repository"),
-        Settings(family="stepwise"),
+        Settings(target="cultivar", family="stepwise"),
     ),
 )

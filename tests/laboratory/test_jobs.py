@@ -94,6 +94,13 @@ def test_a_dose_response_has_no_recoveries_and_an_assay_its_working_range():
     )
 
 
+def test_an_excluded_standard_is_drawn_but_not_fitted():
+    result = analyse(simulated.calibration(), Settings(family="polynomial", sizes=(1,), exclude=(5,)))
+    drawn = {own.name: own.rows for own in laboratory.figures(result, 1)["curve"]().panels[0].series}
+    assert drawn["Excluded"].tolist() == [4]
+    assert drawn["Standards"].tolist() == [row for row in range(21) if row != 4]
+
+
 def test_other_data_call_for_none_of_it():
     result = srm_gui.analyze(*wavy(), family="polynomial")
     assert not any([laboratory.title(result), laboratory.takes_unknowns(result), laboratory.parts(result, 1)])

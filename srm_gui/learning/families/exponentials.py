@@ -107,6 +107,13 @@ class Exponentials(CurveFamily):
     def largest_size(self, sample: Sample, train_rows: int) -> tuple[float, str]:
         return len(SUBSCRIPTS), "measurements cannot tell more rates apart"
 
+    def objection(self, sample: Sample) -> str | None:
+        if reason := super().objection(sample):
+            return reason
+        # Whoever turns the intercept off for rising data means the origin, which exponentials do not honour.
+        falls = abs(sample.y[sample.x[:, 0].argmax()]) < np.abs(sample.y).max() / 2
+        return None if sample.intercept or falls else "without an intercept it suits a curve that falls to zero"
+
     def blank(self, x: Floats, size: int, intercept: bool) -> ExponentialSum:
         return ExponentialSum(
             origin=float(x[0]),

@@ -44,13 +44,16 @@ def curve_panel(regression: Regression) -> Panel:
     if models.clip or not job:  # as it predicts; a calibration is read off its whole line
         curve = models.limited(curve)
         bands = [replace(band, y=models.limited(band.y), y2=models.limited(np.asarray(band.y2))) for band in bands]
+    excluded = _excluded(regression, places.min() if log_x else None)
+    seen = np.concatenate([y, *(own.y[(own.y > 0) | (not log_y)] for own in excluded)])
     if log_y:
-        limits = (y.min() / 1.6, y.max() * 1.6)
+        limits = (seen.min() / 1.6, seen.max() * 1.6)
         bands = [replace(band, y=np.maximum(band.y, limits[0] / 10)) for band in bands]
     else:  # a model gone wild between the points must not hide them
-        limits = (y.min() - 0.1 * np.ptp(y), y.max() + 0.1 * np.ptp(y))
+        seen = seen.clip(y.min() - np.ptp(y), y.max() + np.ptp(y))
+        limits = (seen.min() - 0.1 * np.ptp(y), seen.max() + 0.1 * np.ptp(y))
     name = "Standards" if job in STANDARDS else "Rows"
-    series = [*bands, Series("line", grid, curve, "Model", 0), *_points(regression, places, y, name)]
+    series = [*bands, Series("line", grid, curve, "Model", 0), *_points(regression, places, y, name), *excluded]
     return Panel(Axis(models.encoding.inputs[0].name, log=log_x), Axis(models.target.name, limits, log_y), series)
 
 
@@ -66,6 +69,15 @@ def _points(regression: Regression, places: Floats, heights: Floats, name: str) 
         zeros = scatter(places[moved], heights[moved], rows[moved], name and "Zero, drawn at the left end", "text")
         series.append(replace(zeros, hollow=True))
     return series
+
+
+def _excluded(regression: Regression, zero: float | None) -> list[Series]:
+    """The rows that the analyst left out, so that they can be seen and taken back. `zero` is where 0 is drawn."""
+    fit = regression.fit
+    rows = np.array(fit.settings.exclude, int) - 1
+    x, y = (fit.table[own.name].values[rows] for own in (*fit.models.encoding.inputs, fit.models.target))
+    crosses = scatter(x if zero is None else np.where(x == 0, zero, x), y, rows, "Excluded", "muted", "x")
+    return [replace(crosses, size=10)] if len(crosses.x) else []
 
 
 def curve_figure(fit: Fit, index: int, solved: Table | None) -> Figure | None:
