@@ -97,7 +97,7 @@ def _heights(knots: Floats) -> Floats:
     for newest in range(2, len(knots) - 1):
         so_far = np.sort(knots[: newest + 1])
         heights[newest - 1] = _natural(so_far, so_far == knots[newest])(everywhere)
-    return heights
+    return np.asarray(heights)
 
 
 class Spline(SmoothFamily):
