@@ -30,6 +30,7 @@ def test_the_bars_are_one_standard_error_of_the_folds(result, in_units):
 def test_a_curve_that_is_mostly_wild_still_shows_its_minimum():
     low, high = risks.focus([np.array([2000, 83, 120, 400, 9e3, 2e6, 4e7, 1e9, 3e10, 5e11, 5e13])])
     assert low < 83 < 400 < high < 3000
+    assert risks.focus([np.array([7, 5.5, 7.3, 0.17])])[1] > 7.3  # a lone minimum is shown among the others
 
 
 def test_the_families_are_ranked_by_their_own_errors():

@@ -77,7 +77,10 @@ def _reach(curve: Floats) -> float:
     least, usual, most = np.quantile(curve, [0, 0.5, 0.75])
     by_shape = max(least + 20 * (usual - least), 1.03 * least, most)
     reach = min(by_shape, max(3 * least, 1.5 * usual)) if usual > 0 else np.inf
-    return float(min(reach, WILD * least) if least > 0 else reach)  # even where most of the curve is wild
+    if least <= 0:
+        return float(reach)
+    runner_up = np.sort(curve)[:2].max()  # in view, even where most of the curve is wild
+    return float(min(reach, max(WILD * least, 1.5 * runner_up)))
 
 
 def curve_series(look: Series, values: Floats, best: int | None, top: float) -> list[Series]:

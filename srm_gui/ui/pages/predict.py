@@ -93,8 +93,8 @@ class PredictPage(Page):
         self.clear_button = button("Clear", partial(self.workspace.edit, new_rows=None), "Empty the list.")
         self.halves = QSplitter(Qt.Orientation.Vertical)
         self.halves.addWidget(self.grid)
-        self.lower = column(self.sheet, self.plot, stretch=1)
-        self.halves.addWidget(self.lower)
+        self.under = column(self.sheet, self.plot, stretch=1)
+        self.halves.addWidget(self.under)
         self.halves.setSizes([300, 600])
         top = row(
             row(self.direction, self.heading), self.open_button, self.save_button, self.clear_button, stretch=0
@@ -160,7 +160,7 @@ class PredictPage(Page):
                 self.grid.show_table(table, computed=added)
             self.sheet.show_sheet(found.sheet)
             self.plot.setVisible(found.figure is not None)
-            self.lower.setVisible(bool(found.figure or found.sheet))
+            self.under.setVisible(bool(found.figure or found.sheet))
 
     def _complain(self, cause: str) -> None:
         self._show(None)
