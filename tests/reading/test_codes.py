@@ -152,3 +152,10 @@ def test_long_identifiers_of_a_data_frame(dtype):
     ids = [9 * 10**17 + at // 2 for at in range(8)]
     found = to_column("subject", pd.Series(ids).astype(dtype))
     assert [found.text(value) for value in found.values] == list(map(str, ids))
+
+
+def test_a_data_frame_loses_no_level_and_follows_a_models_kinds():
+    hours = pd.Series(["5", "6", "7", "8"] * 9 + ["<5"])
+    assert to_column("hours", hours).labels == ("5", "6", "7", "8", "<5")
+    assert to_column("hours", hours[-5:], "category").labels == ("5", "6", "7", "8", "<5")
+    assert to_column("hours", hours[:8], "number").values.tolist() == [5, 6, 7, 8] * 2

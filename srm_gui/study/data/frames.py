@@ -1,13 +1,13 @@
 """Between tables and what Python users hold: arrays and pandas DataFrames."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from srm_gui import limits
+from srm_gui.arrays import Indices
 from srm_gui.errors import InputError
 from srm_gui.study.data.table import Column, Kind, ReadOptions, Table, kind_of_labels
 from srm_gui.work import blocks, parallel_map
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def to_column(name: str, data: Any) -> Column:
+def to_column(name: str, data: Any, wanted: Kind | None = None) -> Column:
+    """Texts are read as the `wanted` kind, which is that of a fitted model's input."""
     if not hasattr(data, "iloc"):
         data = data if hasattr(data, "categories") else np.atleast_1d(data)
         if data.ndim == 2 and data.shape[1] == 1:
@@ -29,7 +30,7 @@ def to_column(name: str, data: Any) -> Column:
         raise InputError(f"“{name}” holds complex numbers. Give their parts as separate columns.")
     if isinstance(data.dtype, np.dtype) and data.dtype.kind in "fiub" and not _too_long(data):
         return Column(name, "number", _finite(np.array(data, dtype=float)))
-    return _other_column(name, data)
+    return _other_column(name, data, wanted)
 
 
 def _too_long(data: Any) -> bool:
@@ -37,10 +38,8 @@ def _too_long(data: Any) -> bool:
     return data.dtype.kind in "iu" and bool((data >= 10**15).any())
 
 
-def _other_column(name: str, data: Any) -> Column:
+def _other_column(name: str, data: Any, wanted: Kind | None) -> Column:
     import pandas as pd
-
-    from srm_gui.study.data.parsing.columns import parse_texts
 
     series = pd.Series(data).infer_objects()
     if isinstance(series.dtype, pd.PeriodDtype):
@@ -60,13 +59,27 @@ def _other_column(name: str, data: Any) -> Column:
     codes, labels = pd.factorize(series, sort=True)
     declared = isinstance(series.dtype, pd.CategoricalDtype)
     kind: Kind = "category" if declared else kind_of_labels(len(labels), int((codes >= 0).sum()))
-    texts = list(map(str, labels))
-    # A few whole numbers that were made strings are meant as labels. Other texts read as they do in a file.
-    if integers or kind == "text" or not (declared or all(text.lstrip("-").isdigit() for text in texts)):
-        with suppress(InputError):
-            if not (column := parse_texts(name, codes, texts, None, ReadOptions())).labelled:
-                return column
-    return Column(name, kind, np.where(codes < 0, np.nan, codes), tuple(texts))
+    column = Column(name, kind, np.where(codes < 0, np.nan, codes), tuple(map(str, labels)))
+    # A few whole numbers that were made strings are meant as labels.
+    meant = declared or (kind == "category" and not integers and all(text.isdigit() for text in column.labels))
+    return column if wanted in ("category", "text") or (meant and not wanted) else _parsed(column, codes, wanted)
+
+
+def _parsed(column: Column, codes: Indices, wanted: Kind | None) -> Column:
+    """Labels as the numbers or dates that they would be in a file. No note can tell of words that are lost."""
+    from srm_gui.study.data.parsing.cells import is_mark
+    from srm_gui.study.data.parsing.columns import parse_texts
+
+    try:
+        parsed = parse_texts(column.name, codes, list(column.labels), wanted, ReadOptions())
+    except InputError:
+        return column
+    if parsed.labelled:
+        return column
+    lost = sum(
+        not is_mark(column.labels[at].strip() or "?") for at in codes[np.isnan(parsed.values) & (codes >= 0)]
+    )
+    return parsed if lost <= (0.2 * len(codes) if wanted or column.kind == "text" else 0) else column
 
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
@@ -82,14 +95,17 @@ def named(data: Any) -> bool:
     return hasattr(data, "columns") or isinstance(data, Mapping)
 
 
-def to_columns(data: Any, names: Sequence[str] | None = None) -> list[Column]:
+def to_columns(
+    data: Any, names: Sequence[str] | None = None, kinds: Mapping[str, Kind] | None = None
+) -> list[Column]:
     """The columns of a DataFrame, or of an array, whose columns get `names` or x1, x2, …"""
+    kinds = kinds or {}
     if named(data):
         keys = list(getattr(data, "columns", data))
         found = [str(key) for key in keys]
         if len(set(found)) < len(found):
             raise InputError("Two columns of X have the same name. Rename one.")
-        columns = [to_column(name, data[key]) for name, key in zip(found, keys, strict=True)]
+        columns = [to_column(name, data[key], kinds.get(name)) for name, key in zip(found, keys, strict=True)]
         if len({len(column.values) for column in columns}) > 1:
             raise InputError("The columns of X differ in length.")
         units = getattr(data, "attrs", {}).get("units", {})  # so that they are treated as the file's are
@@ -122,7 +138,7 @@ def to_columns(data: Any, names: Sequence[str] | None = None) -> list[Column]:
 
         list(parallel_map(copy, blocks(*array.shape)))
         return [Column(name, "number", values) for name, values in zip(names, matrix, strict=True)]
-    return [to_column(name, values) for name, values in zip(names, array.T, strict=True)]
+    return [to_column(name, values, kinds.get(name)) for name, values in zip(names, array.T, strict=True)]
 
 
 def to_frame(table: Table) -> "pd.DataFrame":

@@ -103,7 +103,7 @@ def dates_from_numbers(name: str, values: Floats, *, chosen: bool) -> Floats | N
     whole = np.nan_to_num(values).astype(np.int64)
     seconds: Floats = _seconds(whole // 100**pairs, *(whole // 100**at % 100 for at in reversed(range(pairs))))
     plausible = named or len(np.unique(whole)) > (12 if pairs == 1 else 2)
-    return seconds if plausible and (np.isnan(seconds) == np.isnan(values)).all() else None
+    return np.asarray(seconds) if plausible and np.array_equal(np.isnan(seconds), np.isnan(values)) else None
 
 
 def clock_values(name: str, texts: list[str], *, chosen: bool) -> tuple[Floats, str] | None:
