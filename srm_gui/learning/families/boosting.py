@@ -93,7 +93,7 @@ def _parameters(sample: Sample) -> dict[str, Any]:
         "num_leaves": int(np.clip(rows**0.5 / 3, 6, 31)),
         "min_data_in_leaf": int(np.clip(rows**0.5 / 8, 3, 20)),
         "lambda_l2": 5,
-        "feature_fraction": min(1, max(0.6, 4 / columns)),
+        "feature_fraction": min(1, max(0.6, 4 / columns), 4 / columns**0.5),
         # A label says so little that the best cut among few rows is mostly luck; a random one does better.
         "extra_trees": bool(sample.classes) and rows < 3_000,
         "max_bin": BINS + 1,
@@ -162,6 +162,10 @@ class Boosting(Family):
 
     def largest_size(self, sample: Sample, train_rows: int) -> tuple[float, str]:
         return 20_000, "more rounds are not supported"
+
+    def objection(self, sample: Sample) -> str | None:
+        wide = sample.x.shape[1] > max(2 * sample.rows, 100)
+        return "there are far more inputs than rows" if wide else None
 
     def fold_fitter(self, sample: Sample, sizes: Floats, splits: Splits) -> FoldFitter:
         fitter = super().fold_fitter(sample, sizes, splits)

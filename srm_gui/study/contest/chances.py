@@ -46,10 +46,10 @@ def is_ordinary(paired: Paired) -> bool:
 
 def describe(paired: Paired, won: Floats) -> dict[str, Floats]:
     """Named evidence without units, by family. Its weighted sum is the logarithm of the odds of being the best."""
-    outputs = paired.outputs.clip(-1e100, 1e100)
+    outputs = paired.outputs.clip(-1e140, 1e140)
     consensus = np.einsum("ifc,f->ic", outputs, scipy.special.softmax(np.log(won + 4) - 5 * paired.gaps))
     noise = np.square(outputs - paired.targets[:, None]).sum(axis=(0, 2)).min()
-    noise += len(outputs) * paired.fits[0].rounding + 1e-100
+    noise += len(outputs) * paired.fits[0].rounding + 1e-300
     apart = np.log(np.square(outputs - consensus[:, None]).sum(axis=(0, 2)) + noise) - np.log(noise)
     evidence = {
         "share of draws": np.log(won + 4),

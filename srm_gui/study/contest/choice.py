@@ -68,7 +68,7 @@ def fall_back(paired: Paired, excess: Floats) -> list[Fit] | None:
 
 
 def _may_run_wild(paired: Paired) -> Mask:
-    """Long polynomials in several inputs, of which one has a long tail. No held-out row may show what they risk."""
+    """Long polynomials in several inputs, where one has a long tail. No held-out row need show the danger."""
     long = np.array([fit.family.name == "polynomial" for fit in paired.fits]) & (paired.dimension > MOST_TERMS)
     if not long.any() or paired.fits[0].design:
         return np.zeros(len(long), bool)

@@ -23,7 +23,8 @@ TREATMENTS = ("snv", "snv,derivative-1")  # of spectra
 LEAST_WAVELENGTHS = 15  # for a treatment
 MOST_REFITS = 300  # of a family that learns everything anew in each fold
 MANY_ROWS = 5_000
-FOR_FEW_ROWS = ("pls", "stepwise", "knn")  # on more, they all but never win
+MANY_CLASSES = 10
+FOR_SMALL_TABLES = ("pls", "stepwise", "knn")  # on others they cost time, and all but never win
 MOST_CELLS = {"tree": 100_000, "lasso": 5_000_000, "boosting": 50_000_000}
 
 
@@ -55,7 +56,7 @@ def _suitable(problem: Problem) -> list[str]:
         return list(BY_DESIGN[problem.choices.design])
     if len(problem.encoding.inputs) == 1 and len(sample.numeric):
         return [name for name in CURVE if not sample.classes or name not in ("sigmoid", "exponentials")]
-    idle = set(FOR_FEW_ROWS if sample.rows > MANY_ROWS else ())
+    idle = set(FOR_SMALL_TABLES if sample.rows > MANY_ROWS or sample.classes > MANY_CLASSES else ())
     if len(sample.numeric) < 4:
         idle.add("pls")
     return [name for name in dict.fromkeys([family_of(problem.settings).name, *TABLE]) if name not in idle]
@@ -72,4 +73,6 @@ def _objection(family: Family, problem: Problem, validation: Validation, *, ever
             return "the curve of one measured input should have no steps"
         if sample.x.size > MOST_CELLS.get(family.name, np.inf):
             return "the table is too large"
+        if family.name == problem.settings.family:  # the plain first answer
+            return None
     return family.objection(sample)

@@ -10,7 +10,7 @@ from srm_gui.arrays import Floats, Indices
 from srm_gui.study.analysis.fit import Fit
 
 BY_FOLD = ("forward", "blocked", "levels")  # schemes in which the rows of a fold depend on each other
-LARGEST = 1e100  # loss; it can still be squared
+LARGEST = 1e290  # loss; many of them can still be summed
 
 
 @dataclass(frozen=True, eq=False)
