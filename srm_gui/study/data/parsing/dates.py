@@ -96,7 +96,7 @@ def dates_from_numbers(name: str, values: Floats, *, chosen: bool) -> Floats | N
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     named = chosen or bool(_DATE_NAME.search(name) and not re.search("jd|julian", name, re.IGNORECASE))
     if named and (0 if chosen else 20_000) < low <= high < 80_000:
-        return np.round((values - 25_569) * 86_400, 3)
+        return np.asarray(np.round((values - 25_569) * 86_400, 3))
     pairs = next((pairs for pairs in range(1, 6) if 1700 <= low / 100**pairs <= high / 100**pairs < 2100), 0)
     if not pairs or (values % 1 > 0).any():
         return None
