@@ -18,6 +18,7 @@ from training import designs, problems, scoring
 
 LEAST_COVERAGE = 0.93  # over all problems, so that the hardest kinds still reach about 0.85
 TAIL = 0.05  # of the true risks, on either side of their interval
+LEAST_LUCK = 0.2  # a margin: too few of these problems are contests to measure so small an effect
 RIVALS = ("polynomial", "ridge", "additive", "stepwise", "knn", "tree", "gp", "boosting")
 CHOICES = {
     series: {
@@ -96,7 +97,7 @@ def recommended_models(count):
 def quantile_factors(terms, heights, share):
     """Quantile regression, as a linear program in the factors and the misses on either side."""
     # Doubt can only widen an interval, and a winner's luck can only raise it.
-    bounds = [(0, 9), (0, 9), (0, 9), (0, 1)] if share > 0.5 else [(-9, 0), (-9, 0), (0, 0), (0, 1)]
+    bounds = [(0, 20), (0, 20), (LEAST_LUCK, 9), (0, 1)] if share > 0.5 else [(-9, 0), (-9, 0), (0, 0), (0, 1)]
     each = sparse.eye(len(heights))
     costs = np.concatenate([np.zeros(len(bounds)), np.repeat([share, 1 - share], len(heights))])
     misses = [(0, None)] * (2 * len(heights))

@@ -104,3 +104,12 @@ def test_a_higher_level_holds_a_lower_one_and_gaps_in_new_rows_are_no_obstacle(r
     (low, high), (lower, higher) = (result.predict_interval(new, level=own) for own in (level, level + 0.09))
     assert np.isfinite([lower, higher]).all()
     assert (lower <= low).all() and (low < high).all() and (high <= higher).all()
+
+
+def test_far_outside_the_data_the_interval_is_at_least_that_of_least_squares():
+    x = np.linspace(-1, 1, 20)
+    y = x - 50 + np.random.default_rng(10).normal(0, 0.1, 20)
+    low, high = srm_gui.analyze(x, y, cv="k-fold", **LINE).predict_interval(np.array([12.0]))
+    deviation = (np.polyfit(x, y, 1, full=True)[1][0] / 18) ** 0.5
+    half = stats.t.ppf(0.95, 18) * deviation * (1 + 1 / 20 + 144 / (x @ x)) ** 0.5
+    assert high[0] - low[0] == pytest.approx(2 * half, rel=0.01)

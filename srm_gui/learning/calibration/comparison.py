@@ -11,7 +11,7 @@ from srm_gui.learning.calibration.evidence import Evidence
 LEVEL = 0.001  # of the one-sided tests
 NOTICEABLE, NEEDLESS = 0.05, 20  # a share of the least C_k, and a number of quanta σ²/n beyond it
 FAR, INDEFENSIBLE, ABSURD, HOPELESS = 3.0, 10.0, 1e3, 1e5  # times the least C_k
-FEW_FOLDS, BATCHES = 5, 10
+FEW_FOLDS, MANY_FOLDS, BATCHES = 5, 1_000, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +61,12 @@ def compare(evidence: Evidence) -> Comparison:
 
 
 def _batches(evidence: Evidence) -> tuple[Floats, int]:
-    """The risks of the folds, or of batches of rows if the folds are few; and how many are independent."""
+    """The risks of the folds, or of batches of rows if those are few or very many; and their count."""
     walk, rows = evidence.walk, evidence.walk.probe.rows[evidence.tested]
+    if evidence.folds > MANY_FOLDS and evidence.splits.one_by_one:
+        starts = np.arange(MANY_FOLDS) * evidence.folds // MANY_FOLDS
+        sizes = np.diff(starts, append=evidence.folds)
+        return np.add.reduceat(walk.fold_risks, starts) / sizes[:, None], MANY_FOLDS
     if len(walk.fold_risks) >= FEW_FOLDS:
         return walk.fold_risks, evidence.folds
     if evidence.units is not None:

@@ -117,7 +117,7 @@ def _regressions(levels: Levels, bases: Floats, deviations: Floats) -> tuple[Flo
     system[..., :count, :-1] = roots[..., None] * bases[:, None, None] * deviations[:, None]
     system[..., :count, -1] = roots * levels.means
     system[..., count:, :-1] = np.eye(terms)
-    triangles = np.linalg.qr(system, mode="r")
+    triangles = np.asarray(np.linalg.qr(system, mode="r"))
     squares = triangles[..., -1, -1] ** 2 + levels.pure_error
     volume = np.log(np.abs(np.diagonal(triangles, axis1=-2, axis2=-1)[..., :-1])).sum(axis=-1)
     return triangles, squares, np.log(roots).sum(axis=-1) - volume - levels.freedom / 2 * np.log(squares)

@@ -61,7 +61,8 @@ def forward(weights: Weights, features: Floats, gather: Floats, log_guess: Float
     """
 
     def layer(name: str, values: Floats) -> Floats:
-        return values @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
+        sums: Floats = values @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
+        return sums
 
     def rectified(values: Floats) -> Floats:
         return values * (values > 0)

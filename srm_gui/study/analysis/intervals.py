@@ -7,6 +7,8 @@ import numpy as np
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.calibration import noise
 from srm_gui.study.analysis.fit import Fit
+from srm_gui.study.laboratory.regression import regression_of
+from srm_gui.work import one_blas_thread
 
 MOST_ROWS = 5_000  # of the held-out errors that a prediction interval is taken from
 OPTIMISM = 2  # the model was chosen for its held-out errors, which flatters them as two coefficients would
@@ -15,11 +17,11 @@ FEW_ROWS = 40  # fewer errors than this show no skew
 # For each kind of sample, the factors on `risk_terms` that give ln(low / C_k) and ln(high / C_k).
 # `python -m training.constants risk` fits them.
 RISK_FACTORS = {
-    "rows": ((-1.3, -0.02, 0.0, 0.24), (2.34, 1.65, 0.41, 0.0)),
-    "groups": ((-1.17, 0.0, 0.0, 0.63), (3.03, 0.38, 0.0, 0.0)),
-    "blocks": ((-0.91, 0.0, 0.0, 0.38), (9.0, 1.56, 0.0, 0.0)),
-    "time": ((-3.03, -0.39, 0.0, 1.0), (1.07, 1.63, 0.0, 1.0)),
-    "design": ((-1.3, -0.24, 0.0, 0.69), (1.86, 1.27, 0.49, 0.0)),
+    "rows": ((-1.68, 0.0, 0.0, 0.16), (2.79, 7.87, 0.2, 0.0)),
+    "groups": ((-1.12, 0.0, 0.0, 0.61), (2.43, 1.7, 0.2, 0.11)),
+    "blocks": ((-0.13, -1.43, 0.0, 0.25), (11.49, 0.0, 0.2, 0.0)),
+    "time": ((-2.21, -1.57, 0.0, 1.0), (1.54, 3.71, 0.2, 1.0)),
+    "design": ((-2.03, 0.0, 0.0, 0.64), (2.51, 2.08, 0.66, 0.04)),
 }
 
 
@@ -44,7 +46,7 @@ def kind_of(fit: Fit) -> str:
 
 
 def risk_terms(fit: Fit, index: int, contest_size: int) -> Floats:
-    """C_k's relative error; that of any sample so small; a winner's luck; and ln(a second estimate / C_k)."""
+    """C_k's relative error; what a small sample cannot see; a winner's luck; and ln(a second estimate / C_k)."""
     folds, floor = fit.fold_risks[:, index], risk_floor(fit)
     risk = folds.mean() + floor
     if fit.scheme == "forward":  # one span is to be predicted, and it varies as much as any
@@ -54,7 +56,7 @@ def risk_terms(fit: Fit, index: int, contest_size: int) -> Floats:
     else:
         other = np.log(min((fit.empirical_risk[index] + floor) / risk, 1) + 1e-6)
         error, count = _relative_error(fit, index, risk)
-    return np.array([error, count**-0.5, error * np.log(contest_size) ** 0.5, other])
+    return np.array([error, 1 / count, error * np.log(contest_size) ** 0.5, other])
 
 
 def risk_floor(fit: Fit) -> float:
@@ -62,7 +64,7 @@ def risk_floor(fit: Fit) -> float:
     return 0.5 / fit.rows if fit.models.target.levels else 0.0
 
 
-def _relative_error(fit: Fit, index: int, risk: float) -> tuple[float, float]:
+def _relative_error(fit: Fit, index: int, risk: float) -> tuple[float, int]:
     """The standard error of C_k over C_k, and how many independent rows or clusters of rows were tested."""
     folds, held_out = fit.fold_risks[:, index] / risk, fit.held_out
     by_folds = float(folds.std(ddof=1) / fit.folds**0.5) if len(folds) > 1 else 0.0
@@ -102,14 +104,26 @@ def prediction_interval(fit: Fit, index: int, values: Sequence[Floats], level: f
     known_x, new_x = models.encoding.matrix(known), models.encoding.matrix(values)
     describe = noise.Descriptors.of(tested.clip(-1e100, 1e100), known_x)
     folds = (np.arange(len(kept)) if clusters is None else np.unique(clusters, return_inverse=True)[1]) % 10
-    at_known, at_new = noise.scales(errors, describe(tested, known_x), folds, describe(predicted, new_x))
+    with one_blas_thread():
+        at_known, at_new = noise.scales(errors, describe(tested, known_x), folds, describe(predicted, new_x))
     symmetric = len(kept) < FEW_ROWS or (clusters is not None and len(np.unique(clusters)) < FEW_ROWS)
     low, high = noise.error_range(errors / at_known, level, clusters, symmetric=symmetric)
     scale = at_new * _stated_scale(fit, values, predicted) * _beyond_one_span(fit, values)
     scale *= 1 + OPTIMISM / len(kept)
     if fit.scheme == "blocked" and clusters is not None:  # a block borders on training rows, as new ones do not
         scale *= 1 + noise.share_between(errors, clusters)
-    return models.limited(predicted + low * scale), models.limited(predicted + high * scale)
+    lows, highs = predicted + low * scale, predicted + high * scale
+    beyond = (new_x < np.fmin.reduce(known_x)) | (new_x > np.fmax.reduce(known_x))
+    outside = beyond.any(axis=1) & np.isfinite(predicted)
+    if outside.any() and (classical := _classical_interval(fit, index, new_x[outside], level)):
+        lows[outside], highs[outside] = np.fmin(lows[outside], classical[0]), np.fmax(highs[outside], classical[1])
+    return models.limited(lows), models.limited(highs)
+
+
+def _classical_interval(fit: Fit, index: int, x: Floats, level: float) -> tuple[Floats, Floats] | None:
+    """No held-out row lay outside the data, but least squares knows how far a small fit may stray there."""
+    regression = regression_of(fit, index) if fit.rows <= MOST_ROWS else None
+    return regression.bands(x, level).prediction if regression and regression.classical else None
 
 
 def _stated_scale(fit: Fit, values: Sequence[Floats], predicted: Floats) -> Floats:
