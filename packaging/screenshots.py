@@ -34,7 +34,7 @@ def take(window: Window, name: str, *, page_only: bool = False) -> None:
 def main() -> None:
     application.prepare(QApplication([]))
     window = Window()
-    window.resize(1400, 806)
+    window.resize(1400, 796)
     window.docks.reset()
     window.show()
     window.menus["A calibration with unknowns (simulated)"].trigger()

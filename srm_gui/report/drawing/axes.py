@@ -39,7 +39,7 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
 
     def show_axis(self, axis: Axis, theme: Theme, *, labelled: bool = True) -> None:
         self.axis, self.theme, self.labelled = axis, theme, labelled
-        self.setPen(theme.colour("muted"))
+        self.setPen(theme.colour("muted"), width=theme.density)
         self.setTextPen(theme.colour("text"))
         self.setStyle(showValues=labelled)
         self.fit_label(self.room)

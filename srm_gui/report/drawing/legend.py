@@ -66,4 +66,6 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
         if series.kind == "points" or series.symbol:
             painter.translate(10.5 if series.kind == "line" else 15, 0)
             outline, brush = (colour, None) if series.hollow else (None, colour)
-            drawSymbol(painter, series.symbol or "o", 7, pg.mkPen(outline), pg.mkBrush(brush))
+            drawSymbol(
+                painter, series.symbol or "o", 7, pg.mkPen(outline, width=self.theme.density), pg.mkBrush(brush)
+            )

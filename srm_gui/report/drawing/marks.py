@@ -62,7 +62,7 @@ def _upright(series: Series, panel: Panel, theme: Theme, x_ends: Limits, y_ends:
         case "line":
             line = pen(series, theme)
             if series.size <= 1:  # many curves in one, such as spectra; Qt is quick only with a pen one pixel wide
-                line = pg.mkPen(theme.colour(series.ink, 150), width=1)
+                line = pg.mkPen(theme.colour(series.ink, 150), width=1 if len(x) > 100 else theme.density)
             yield pg.PlotCurveItem(x, y, pen=line, connect="finite", antialias=True)
         case "whiskers":
             ends, thin = np.column_stack([y, y2]).ravel(), pen(series, theme, 1.2 if len(x) <= 45 else 0.8)

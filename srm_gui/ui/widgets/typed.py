@@ -23,6 +23,8 @@ def typical(column: Column) -> str:
     if column.labelled:
         return column.text(int(np.bincount(values.astype(int)).argmax()))
     middle = float(np.quantile(values, 0.5, method="lower"))
+    if column.kind == "number" and middle % 1:
+        middle = float(f"{middle:.6g}")
     if column.unit in CLOCKS:  # it must be typed as a time
         return ""
     return f"{100 * middle:.10g}%" if column.unit == "%" else column.text(middle)
