@@ -55,7 +55,7 @@ def _search(regression: Regression, runs: Floats, sign: int) -> Optimum:
     starts, found = np.vstack([np.eye(len(runs)), mixtures]), []
     for setting in np.unique(runs[:, indicator], axis=0)[:MOST_SETTINGS] if indicator.any() else [np.empty(0)]:
         for start in starts[np.argsort(regression.values(point(starts, setting)) / -unit)[:3]]:
-            parts = minimize(  # type: ignore[call-overload]  # the stubs refuse a function without *args
+            parts = minimize(
                 loss,
                 start,
                 args=(setting,),
