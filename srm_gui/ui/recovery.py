@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QSysInfo, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from srm_gui.files import projects, writing
 from srm_gui.study.project import Project
@@ -71,12 +71,11 @@ def _fresh() -> Autosave | None:
     return None
 
 
-def _locked_elsewhere(path: Path) -> bool:
-    """A roaming or portable profile may hold the lock of another machine, whose processes cannot be seen."""
-    here = {QSysInfo.machineHostName().encode(), bytes(QSysInfo.machineUniqueId().data())}
+def _machine(autosave: Path) -> list[bytes] | None:
+    """The name and identity of the machine that holds its lock, as Qt wrote them there."""
     with suppress(OSError):
-        return not here <= set(path.with_suffix(".lock").read_bytes().split(b"\n"))
-    return True
+        return autosave.with_suffix(".lock").read_bytes().split(b"\n")[2:4]
+    return None
 
 
 class Recovery(QObject):
@@ -98,7 +97,8 @@ class Recovery(QObject):
         for file in sorted(written, key=written.__getitem__, reverse=True):
             if autosave := Autosave.claim(file):
                 return autosave
-            if _locked_elsewhere(file):
+            # A roaming or portable profile may hold the lock of a machine whose processes cannot be seen.
+            if self.own is None or _machine(file) != _machine(self.own.path):
                 return Autosave(file, None)
         return None
 

@@ -138,7 +138,7 @@ def test_a_missing_folder_and_the_source_are_refused(tmp_path):
         writing.write(tmp_path / "nowhere" / "a.csv", b"")
     source = tmp_path / "data.csv"
     source.write_bytes(b"x,y")
-    (tmp_path / "link.csv").symlink_to(source)
+    (os.link if sys.platform == "win32" else os.symlink)(source, tmp_path / "link.csv")
     with pytest.raises(InputError, match="never overwritten"):
         writing.write(tmp_path / "link.csv", b"", [Origin(str(source), "")])
     assert source.read_bytes() == b"x,y"

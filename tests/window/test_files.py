@@ -134,9 +134,11 @@ def test_work_is_recovered_after_a_kill(user, start, tmp_path, during):
     with subprocess.Popen(
         [sys.executable, "-c", CRASH, path, during], stdout=subprocess.PIPE, env=os.environ
     ) as crashed:
-        assert crashed.stdout.readline()
-        assert user.window.services.opener.recovery.abandoned() is None  # it still runs
-        crashed.kill()
+        try:
+            assert crashed.stdout.readline()
+            assert user.window.services.opener.recovery.abandoned() is None  # it still runs
+        finally:
+            crashed.kill()
     assert path.read_bytes() == before
     again = start()
     assert "work.srm" in again.answer("Recover")

@@ -94,15 +94,17 @@ def test_a_failed_autosave_is_shown_and_tried_again(desk, project_file, monkeypa
         keep_a_run(user, 4)
         qtbot.waitUntil(lambda: "Autosave is not working" in user.workspace.autosave_problem)
     qtbot.waitUntil(lambda: not user.workspace.autosave_problem)
-    assert kept_folds(user.opener.recovery.own.path) == [4]
+    assert kept_folds(crash(user, qtbot).path) == [4]
 
 
 def crash(user, qtbot):
     """Leaves the user's autosave behind, and gives it."""
     autosave = user.opener.recovery.own
-    user.wait()
-    qtbot.waitUntil(lambda: autosave.original[0] is not None and kept_folds(autosave.path) == [4], timeout=20_000)
-    user.wait()
+
+    def written():  # Windows opens no file while it is being replaced
+        return not user.workspace.runner.jobs and autosave.path.exists() and kept_folds(autosave.path) == [4]
+
+    qtbot.waitUntil(written, timeout=20_000)
     user.opener.recovery.own = None
     user.opener.recovery.close()
     autosave.release()
