@@ -128,6 +128,8 @@ def predict(arguments: Namespace, progress: Progress) -> str:
         writing.write(path, content, projects.protected(project, arguments.project))
     outputs.write(project, "curve" if arguments.inverse else "predictions")
     remarks = [f"srm: {printable(note)}" for note in table.notes]
+    if stored.result.fit.held_out is None and not arguments.inverse:
+        remarks.append("srm: A result of release 1.0 gives no intervals. Open the project, and press Run.")
     scores = _scores(project)
     if not arguments.output and scores:  # the standard output is the table's
         remarks.append(plain_text([scores]))

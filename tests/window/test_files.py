@@ -11,6 +11,7 @@ from srm_gui.ui.dialogs import asking
 from srm_gui.ui.dialogs.figure import FigureDialog
 from srm_gui.ui.dialogs.importing import ImportDialog
 from tests.samples import mixed
+from tests.study.test_format_1 import FOLDER
 
 
 def set_folds(user, folds):
@@ -143,6 +144,18 @@ def test_work_is_recovered_after_a_kill(user, start, tmp_path, during):
     again = start()
     assert "work.srm" in again.answer("Recover")
     assert again.wait().fit.folds == 7 and again.workspace.path == path and again.window.isWindowModified()
+
+
+@pytest.mark.parametrize("name", ["numbers", "two-classes"])
+def test_a_project_of_release_one_shows_on_every_page_and_can_be_run_again(start, name):
+    user = start(FOLDER / f"{name}.srm")
+    stored = user.wait()
+    for page in user.window.pages:
+        user.window.turn_to(type(page))
+        assert user.wait() is stored
+    assert stored.risk_interval is None and not user.window.isWindowModified()
+    user.menu("Run")
+    assert user.wait().risk_interval and user.workspace.result.fit.cv_risk == pytest.approx(stored.fit.cv_risk)
 
 
 def test_exports(user, tmp_path, table_file, monkeypatch):
