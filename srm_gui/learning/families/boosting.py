@@ -157,7 +157,7 @@ class Boosting(Family):
     heuristic_capacity = logarithmic = every_level = staircase = True
 
     def default_sizes(self, sample: Sample, train_rows: int) -> Floats:
-        rounds = 100 if train_rows < 200 else 200 if train_rows < 2_000 else 400
+        rounds = 100 if train_rows < 200 else 150 if train_rows < 2_000 else 400
         return by_ratios(min(rounds, max(60, 1_200 // max(sample.classes, 1))), 17)
 
     def largest_size(self, sample: Sample, train_rows: int) -> tuple[float, str]:

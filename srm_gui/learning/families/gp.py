@@ -86,7 +86,7 @@ class Training:
 
     def _spanning_rows(self) -> Floats:
         """Distinct rows: all of a small sample; of a larger one, more where the kernel has found more detail."""
-        count = int(np.clip(1.5 * self.kernel.freedom, BLOCK_ROWS, MOST_POINTS))
+        count = int(np.clip(1.2 * self.kernel.freedom, BLOCK_ROWS, MOST_POINTS))
         keys = np.einsum("ij,j->i", self.coordinates, np.random.default_rng(0).random(self.coordinates.shape[1]))
         return np.asarray(self.coordinates[np.sort(np.unique(keys, return_index=True)[1])[:count]])
 
@@ -99,8 +99,10 @@ class Training:
 
     def solve(self, sizes: Floats) -> GaussianProcesses:
         """Ridge regression on the features, at each multiple of the noise."""
-        rows, width = self.sample.rows, len(self.points) + self.coordinates.shape[1]
-        features = np.vstack([self.features(cut) for cut in blocks(rows, width)])
+        rows = self.sample.rows
+        features = np.empty((rows, self.features(slice(1)).shape[1]))
+        for cut in blocks(*features.shape):
+            features[cut] = self.features(cut)
         centre = self.weights @ features / rows
         roots = np.sqrt(self.weights)[:, None]
         features -= centre
@@ -137,7 +139,9 @@ class Training:
             scores, along = scores * [-0.5, 0.5], along * [-0.5, 0.5]
         observed = self.sample.take(first).targets.T
         # Near a class's share p, its log-odds move by 1/(p(1 − p)) for each unit of its probability.
-        slopes, offsets = fit_link(np.ascontiguousarray(scores.transpose(1, 2, 0)), observed, weights, usual=1 / self.spread)
+        slopes, offsets = fit_link(
+            np.ascontiguousarray(scores.transpose(1, 2, 0)), observed, weights, usual=1 / self.spread
+        )
         return along * slopes[:, None], offsets
 
 

@@ -42,7 +42,7 @@ class Space:
         return cls(numeric, origin, width, centre, scale, knots, np.reshape(sums, knots.shape) / (2 * sample.rows))
 
     def coordinates(self, x: Floats) -> Floats:
-        return (_soften(x, self.numeric, self.origin, self.width) - self.centre) / self.scale
+        return np.asarray((_soften(x, self.numeric, self.origin, self.width) - self.centre) / self.scale)
 
     def additive_terms(self, coordinates: Floats) -> Floats:
         """Each coordinate, and cosines of its rank: the effects of single inputs, which few rows can show."""

@@ -1,11 +1,13 @@
 """Every suitable family on the same splits, and the choice among them. See docs/contest.md."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
+from srm_gui.learning.family import Family
 from srm_gui.stored import stored
 from srm_gui.study.analysis.fit import DataSource, Fit, fit_problem, prepare
 from srm_gui.study.contest.baseline import beats_baseline
@@ -19,6 +21,7 @@ from srm_gui.work import Progress, cancellable, one_blas_thread, part
 
 __all__ = ["METHOD", "Contest", "beats_baseline", "hold", "is_open"]
 
+WITHIN_REACH = 1.1  # times the least C_k so far
 METHOD = (
     "The families were compared at their recommended sizes by their losses on the same held-out rows, allowing "
     "for chance and, on an ordinary table, for how each fares on simulated ones; a simpler or more usual model "
@@ -54,6 +57,12 @@ def is_open(source: DataSource, settings: Settings) -> bool:
     return not isinstance(source, Simulation) and not settings.srm_only and all(own is None for own in named)
 
 
+def _worth_extending(family: Family, earlier: Sequence[Fit]) -> float:
+    """The C_k under which a falling structure is made longer. More rounds or leaves cost much, and gain little."""
+    least = min((float(fit.cv_risk.min()) for fit in earlier), default=math.inf)
+    return WITHIN_REACH * least if family.staircase else math.inf
+
+
 def hold(
     source: DataSource,
     settings: Settings,
@@ -70,14 +79,15 @@ def hold(
         progress("Preparing the data", 0.0)
         problem, validation = prepare(source, settings)
     turns, skipped = entrants(problem, validation, everyone=everyone)
-    fits, refusals = [], []
+    fits: list[Fit] = []
+    refusals = []
     for at, entrant in enumerate(turns):
         label = entrant.family.label
         step = part(progress, at / len(turns), (at + 1) / len(turns), f"{label}: ")
         try:
             with one_blas_thread(), cancellable(partial(step, "Preparing the data", 0.0)):
                 own = problem.changed(family=entrant.family.name, spectra=entrant.spectra)
-                fits.append(fit_problem(source, own, validation, step))
+                fits.append(fit_problem(source, own, validation, step, _worth_extending(entrant.family, fits)))
         except InputError as error:
             refusals.append(error)
             skipped.append(f"{label} was not tried. {error}")

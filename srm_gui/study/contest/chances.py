@@ -27,6 +27,8 @@ def draw_risks(paired: Paired) -> Floats:
     root = axes * np.sqrt(np.maximum(variances, 0)) @ axes.T
     errors = rng.standard_normal((len(gaps), DRAWS // 2)).T @ root / np.sqrt(rng.chisquare(4, (DRAWS // 2, 1)) / 4)
     errors /= np.hypot(1, paired.errors / WIDEST)
+    if paired.fits[0].scheme == "forward":  # the coming span is one more fold, with luck of its own
+        errors *= (1 + paired.count) ** 0.5
     luck = np.minimum(2 * paired.errors, WIDEST)
     risks = gaps**3 / (gaps**2 + luck**2) + np.vstack([errors, -errors])
     return np.asarray(risks - risks.min(axis=1, keepdims=True))

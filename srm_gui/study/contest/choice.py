@@ -36,7 +36,7 @@ def choose(paired: Paired, excess: Floats) -> tuple[int, str]:
     formulas = np.array([fit.family.readable for fit in paired.fits])
     readable = np.flatnonzero(formulas & (cost <= PRICE_OF_A_FORMULA)).tolist()
     simplest = int(paired.dimension.argmin())
-    if (cost[simplest] <= PRICE_OF_A_FORMULA or paired.count < FEW) and not _finds_something(paired, best):
+    if (cost[simplest] <= PRICE_OF_A_FORMULA or _luck_rules(paired)) and not _finds_something(paired, best):
         chosen, reason = simplest, "nothing clearly beats the baseline, and it is the simplest"
     elif (usual := _customary(paired, cost)) is not None:
         chosen, reason = usual, "it is the usual model for such data, and is not clearly worse"
@@ -54,7 +54,7 @@ def choose(paired: Paired, excess: Floats) -> tuple[int, str]:
 
 def fall_back(paired: Paired, excess: Floats) -> list[Fit] | None:
     """The fits with the mean alone among their recommendations, if a few spans or groups show nothing better."""
-    if paired.count >= FEW or _finds_something(paired, int(excess.argmin())):
+    if not _luck_rules(paired) or _finds_something(paired, int(excess.argmin())):
         return None
     fits = list(paired.fits)
     for at, fit in enumerate(fits):
@@ -75,7 +75,13 @@ def _may_run_wild(paired: Paired) -> Mask:
     sample = paired.fits[0].sample(slice(None, None, 1 + paired.fits[0].rows // 1_000))
     x = np.ma.masked_invalid(sample.x[:, sample.numeric])
     tailed = (np.abs(x - x.mean(axis=0)) > LONG_TAIL * x.std(axis=0)).any()
-    return long & bool(x.shape[1] > 1 and tailed)
+    return np.asarray(long & bool(x.shape[1] > 1 and tailed))
+
+
+def _luck_rules(paired: Paired) -> bool:
+    """Whether a large gain that fails its test is likely none. A series' own past is no such lucky input."""
+    settings = paired.fits[0].settings
+    return paired.count < FEW and settings.time not in (settings.inputs or ())
 
 
 def _finds_something(paired: Paired, at: int) -> bool:

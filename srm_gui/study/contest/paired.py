@@ -34,7 +34,7 @@ class Paired:
     def fold_risks(self) -> Floats:
         """Folds × families."""
         columns = [fit.fold_risks[:, at] for fit, at in zip(self.fits, self.indices, strict=True)]
-        return np.column_stack(columns) + resolution(self.fits[0])
+        return np.asarray(np.column_stack(columns) + resolution(self.fits[0]))
 
     @cached_property
     def targets(self) -> Floats:
@@ -69,8 +69,6 @@ class Paired:
         """Of the gaps. Even two models that agree on every row here may differ a little on others."""
         differences = self._units - self._units[:, [self.gaps.argmin()]]
         covariance = differences.T @ differences / max(self.count - 1, 1) + 0.01 * np.eye(len(self.fits))
-        if self.fits[0].scheme == "forward":  # the coming span is one more fold, with luck of its own
-            return np.asarray(covariance * (1 / self.count + 0.25))
         return np.asarray(covariance / self.count)
 
     @property
