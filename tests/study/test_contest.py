@@ -145,3 +145,23 @@ def test_runs_are_ranked_together_only_if_their_risks_measure_the_same():
         assert rankings(other) == [1, 1]
     assert comparison.rank([run(), run(folds=4)])[1].behind is None
     assert comparison.rank([run(), run(family="ridge")])[1].behind > 0
+
+
+@pytest.mark.parametrize(("noise", "polynomial"), [(0.3, False), (0, True)])
+def test_a_long_polynomial_of_a_long_tailed_input_must_win_clearly(noise, polynomial):
+    rng = np.random.default_rng(7)
+    x = rng.uniform(-1, 1, (400, 4))
+    x[:, 3] = rng.standard_t(3, 400)
+    y = 4 * x[:, 0] * x[:, 1] * x[:, 2] + x[:, 0] ** 3 + noise * rng.standard_normal(400)
+    result = srm_gui.analyze(x, y, folds=4)
+    assert result.contest.fits[0].cv_risk.min() < 0.15
+    assert (result.fit.name == "polynomial") == polynomial
+
+
+def test_spectra_are_treated_where_scatter_hides_the_signal():
+    rng, waves = np.random.default_rng(8), np.arange(1100, 1300, 5)
+    amount = rng.uniform(0.2, 2, 50)
+    pure = amount[:, None] * np.exp(-(((waves - 1150) / 15) ** 2)) + 5 * np.exp(-(((waves - 1240) / 20) ** 2))
+    spectra = pure * rng.lognormal(0, 0.4, (50, 1)) + rng.normal(0, 0.002, pure.shape)
+    result = srm_gui.analyze(pd.DataFrame(spectra, columns=waves.astype(str)).assign(fat=amount), "fat", folds=5)
+    assert names(result)[0] == "pls" and result.fit.name.startswith("pls-snv")
