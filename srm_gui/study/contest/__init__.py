@@ -1,15 +1,15 @@
 """Every suitable family on the same splits, and the choice among them. See docs/contest.md."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
-from srm_gui.learning.family import Family
 from srm_gui.stored import stored
 from srm_gui.study.analysis.fit import DataSource, Fit, fit_problem, prepare
+from srm_gui.study.analysis.problem import Problem, family_of
+from srm_gui.study.analysis.schemes import Validation
 from srm_gui.study.contest.baseline import beats_baseline
 from srm_gui.study.contest.chances import weigh
 from srm_gui.study.contest.choice import choose, fall_back
@@ -57,12 +57,6 @@ def is_open(source: DataSource, settings: Settings) -> bool:
     return not isinstance(source, Simulation) and not settings.srm_only and all(own is None for own in named)
 
 
-def _worth_extending(family: Family, earlier: Sequence[Fit]) -> float:
-    """The C_k under which a falling structure is made longer. More rounds or leaves cost much, and gain little."""
-    least = min((float(fit.cv_risk.min()) for fit in earlier), default=math.inf)
-    return WITHIN_REACH * least if family.staircase else math.inf
-
-
 def hold(
     source: DataSource,
     settings: Settings,
@@ -87,7 +81,7 @@ def hold(
         try:
             with one_blas_thread(), cancellable(partial(step, "Preparing the data", 0.0)):
                 own = problem.changed(family=entrant.family.name, spectra=entrant.spectra)
-                fits.append(fit_problem(source, own, validation, step, _worth_extending(entrant.family, fits)))
+                fits.append(_take_turn(source, own, validation, step, fits))
         except InputError as error:
             refusals.append(error)
             skipped.append(f"{label} was not tried. {error}")
@@ -97,3 +91,17 @@ def hold(
     if not fits:
         raise refusals[0]
     return Contest.among(fits, skipped)
+
+
+def _take_turn(
+    source: DataSource, problem: Problem, validation: Validation, progress: Progress, earlier: Sequence[Fit]
+) -> Fit:
+    """As if the family were named; but more rounds cost much, so only a contender's structure is extended."""
+    family = family_of(problem.settings)
+    if family.name == "boosting" and earlier:
+        sizes = family.structure(None, problem.sample, validation.splits.fewest_training_rows)
+        fit = fit_problem(source, problem.changed(sizes=tuple(sizes)), validation, progress)
+        least = min(other.cv_risk.min() for other in earlier)
+        if fit.cv_risk[-1] >= min(WITHIN_REACH * least, 0.995 * fit.cv_risk[:-1].min()):
+            return fit
+    return fit_problem(source, problem, validation, progress)
