@@ -17,7 +17,9 @@ def standard(values):
 
 def measured(rng, z):
     """A column as it is recorded, and the quantity that acts on the target."""
-    match rng.choice(["normal", "even", "skewed", "count", "flag", "category"], p=[0.27, 0.13, 0.15, 0.13, 0.2, 0.12]):
+    match rng.choice(
+        ["normal", "even", "skewed", "count", "flag", "category"], p=[0.27, 0.13, 0.15, 0.13, 0.2, 0.12]
+    ):
         case "normal":
             return z, z
         case "even":
@@ -39,7 +41,12 @@ def measured(rng, z):
 def bent(rng, u):
     """One quantity's effect: saturating, with a threshold, humped, or growing."""
     shifted = u - rng.normal(0, 0.6)
-    shapes = np.tanh(shifted), expit(log_uniform(rng, 2, 30) * shifted), np.exp(-(shifted**2)), np.logaddexp(0, 3 * shifted)
+    shapes = (
+        np.tanh(shifted),
+        expit(log_uniform(rng, 2, 30) * shifted),
+        np.exp(-(shifted**2)),
+        np.logaddexp(0, 3 * shifted),
+    )
     return standard(shapes[rng.integers(len(shapes))])
 
 
@@ -47,8 +54,14 @@ def signal(rng, causes):
     """Main effects, more or less bent; interactions; and often a bend of the whole."""
     count = causes.shape[1]
     sizes = rng.permutation(np.arange(1, count + 1) ** -rng.uniform(0.3, 1.8))
-    weights, curved, joint = sizes * rng.choice([-1, 1], count), log_uniform(rng, 0.1, 2), log_uniform(rng, 0.1, 1.5)
-    total = standard(sum(w * (u + curved * rng.normal() * bent(rng, u)) for w, u in zip(weights, causes.T, strict=True)))
+    weights, curved, joint = (
+        sizes * rng.choice([-1, 1], count),
+        log_uniform(rng, 0.1, 2),
+        log_uniform(rng, 0.1, 1.5),
+    )
+    total = standard(
+        sum(w * (u + curved * rng.normal() * bent(rng, u)) for w, u in zip(weights, causes.T, strict=True))
+    )
     parts = [bent(rng, standard(causes @ (sizes * rng.normal(size=count)))) for _ in range(rng.integers(1, 4))]
     for _ in range(rng.integers(3)):
         one, other = rng.choice(count, 2, replace=False, p=sizes / sizes.sum())
@@ -71,7 +84,9 @@ def numbers(rng, truth):
 def labels(rng, causes):
     scores = [np.zeros(len(causes)), *(signal(rng, causes) for _ in range(rng.choice([1, 1, 1, 1, 2, 3])))]
     logits = np.column_stack(scores) * log_uniform(rng, 0.6, 5) + rng.normal(0, 1, len(scores))
-    return np.array(list("pqrs"))[(rng.random((len(causes), 1)) > softmax(logits, axis=1).cumsum(axis=1)[:, :-1]).sum(axis=1)]
+    return np.array(list("pqrs"))[
+        (rng.random((len(causes), 1)) > softmax(logits, axis=1).cumsum(axis=1)[:, :-1]).sum(axis=1)
+    ]
 
 
 def draw(rng):

@@ -86,7 +86,9 @@ def test_an_assay_gets_its_sigmoid_and_a_decay_its_exponentials():
     rng = np.random.default_rng(3)
     dose, hours = np.repeat(2.0 ** np.arange(-4, 6), 2), np.geomspace(0.25, 12, 14)
     assay = srm_gui.analyze(dose, 0.1 + 2 / (1 + (1.5 / dose) ** 1.3) + rng.normal(0, 0.02, 20))
-    decay = srm_gui.analyze(hours, 2 * np.exp(-1.8 * hours) + 0.4 * np.exp(-0.15 * hours) + rng.normal(0, 0.004, 14))
+    decay = srm_gui.analyze(
+        hours, 2 * np.exp(-1.8 * hours) + 0.4 * np.exp(-0.15 * hours) + rng.normal(0, 0.004, 14)
+    )
     assert (assay.fit.name, decay.fit.name) == ("sigmoid", "exponentials")
 
 
@@ -140,7 +142,11 @@ def test_runs_are_ranked_together_only_if_their_risks_measure_the_same():
 
     for other in (run(), run(family="ridge"), run(inputs=("a",)), run(folds=4), run({"w": 2 + x[:, 0]})):
         assert rankings(other) == [2]
-    changed = run({"y": y + x[:, 0]}), run({"a": x[:, 0] ** 2}), run({"b": np.append(np.nan, x[1:, 1])}, gaps="drop")
+    changed = (
+        run({"y": y + x[:, 0]}),
+        run({"a": x[:, 0] ** 2}),
+        run({"b": np.append(np.nan, x[1:, 1])}, gaps="drop"),
+    )
     for other in (*changed, run(exclude=(3,)), run(loss="absolute"), run(weights="w"), run(cv="forward")):
         assert rankings(other) == [1, 1]
     assert comparison.rank([run(), run(folds=4)])[1].behind is None

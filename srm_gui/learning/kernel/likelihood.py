@@ -91,7 +91,9 @@ class Posterior:
             for alpha in alphas.T:
                 squares = z**2 * np.dot(decay, alpha)[:, None] + np.dot(decay, z**2 * alpha[:, None])
                 by_relevance = a * np.dot(2 * z * np.dot(decay, z * alpha[:, None]) - squares, pooling)
-                moved = np.column_stack([by_relevance, a * (smooth @ alpha), b * (additive @ alpha), noise * alpha])
+                moved = np.column_stack(
+                    [by_relevance, a * (smooth @ alpha), b * (additive @ alpha), noise * alpha]
+                )
                 information += np.dot(moved.T, np.dot(inverse, moved)) / 2
         return Point(parameters, float(value), gradient, information, float(freedom))
 
