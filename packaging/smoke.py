@@ -25,14 +25,16 @@ def run(program: str, *arguments: str, status: int = 0) -> str:
     command = [str(PROGRAMS / program), *arguments]
     if program == "srm-gui" and sys.platform == "linux" and not os.environ.get("DISPLAY"):
         command[:0] = ["xvfb-run", "--auto-servernum"]
-    done = subprocess.run(
-        command, cwd=FOLDER, env=environment, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8"
-    )
-    if done.returncode != status:
+    output, errors = FOLDER / "output.txt", FOLDER / "errors.txt"
+    with output.open("wb") as out, errors.open("wb") as err:  # Wine's services would keep a pipe open
+        code = subprocess.call(
+            command, cwd=FOLDER, env=environment, stdin=subprocess.DEVNULL, stdout=out, stderr=err
+        )
+    if code != status:
         report = FOLDER / "window.json"
         faults = json.loads(report.read_text())["faults"] if report.exists() else []
-        sys.exit("\n".join([f"{program} {' '.join(arguments)} gave {done.returncode}.", done.stderr, *faults]))
-    return done.stderr if status else done.stdout
+        sys.exit("\n".join([f"{program} {' '.join(arguments)} gave {code}.", errors.read_text("utf-8"), *faults]))
+    return (errors if status else output).read_text("utf-8")
 
 
 def check(what: str, holds: object) -> None:
