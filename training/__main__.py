@@ -1,7 +1,7 @@
 """Fit the networks in resources/calibration.npz to seeded random problems.
 
-python -m training  goes on from the stored weights
-python -m training  --anew --problems 80000 --epochs 20 --rate 0.004
+python -m training        goes on from the stored weights
+python -m training --anew --problems 80000 --epochs 20 --rate 0.004
 """
 
 import argparse
@@ -39,6 +39,9 @@ def fit_and_store(lessons, options):
             descent.train(lessons, seed=seed, epochs=options.epochs, rate=options.rate, start=start)
             for seed, start in enumerate(starts)
         ]
+    if not options.anew:  # a short run forgets some of what a long one learned, which the mean of the two keeps
+        pairs = zip(starts, fitted, strict=True)
+        fitted = [{name: (start[name] + own[name]) / 2 for name in own} for start, own in pairs]
     stage = {"script": "training", "version": VERSION, "numpy": np.__version__, "lessons": len(lessons)}
     stage |= {name: getattr(options, name) for name in ("first", "problems", "epochs", "rate")}
     stacks = {name: np.float16([weights[name] for weights in fitted]) for name in fitted[0]}
@@ -49,7 +52,7 @@ def parse(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--anew", action="store_true", help="start from random weights")
     parser.add_argument("--first", type=int, default=FIRST_PROBLEM, help="the seed of the first problem")
-    parser.add_argument("--problems", type=int, default=14_000)
+    parser.add_argument("--problems", type=int, default=16_000)
     parser.add_argument("--epochs", type=int, default=4)
     parser.add_argument("--rate", type=float, default=1e-3)
     parser.add_argument("--output", type=Path, default=network.FILE)

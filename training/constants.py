@@ -10,16 +10,16 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
 
+from srm_gui.errors import InputError
 from srm_gui.learning import calibration
 from srm_gui.learning.calibration import curves, positions, series
-from srm_gui.study.analysis import intervals
+from srm_gui.study import intervals
+from srm_gui.study.result import analyse
 from srm_gui.work import one_blas_thread
 from training import designs, problems, scoring
 
 LEAST_COVERAGE = 0.93  # over all problems, so that the hardest kinds still reach about 0.85
 TAIL = 0.05  # of the true risks, on either side of their interval
-LEAST_LUCK = 0.2  # a margin: too few of these problems are contests to measure so small an effect
-RIVALS = ("polynomial", "ridge", "additive", "stepwise", "knn", "tree", "gp", "boosting")
 CHOICES = {
     series: {
         "trust": (2.0, 4.0, 8.0),
@@ -75,29 +75,37 @@ def search(method, solutions):
     return best
 
 
+def any_table(rng):
+    """A table with no family named, so that every suitable one is tried."""
+    while True:
+        case = problems.draw(rng)
+        if 40 <= len(case.y) <= 600 and 2 <= case.x.shape[1] <= 15 and case.settings["cv"] == "k-fold":
+            kept = {name: case.settings[name] for name in ("seed", "cv", "task", "weights")}
+            return replace(case, settings=kept)
+
+
 def recommended_models(count):
-    """Each case, its winning fit, the number of families tried, and the recommended model's true risk."""
-    draws = [problems.draw] * 6 + [designs.series] * 3 + [designs.standards, designs.surface, designs.blocks]
-    for number, case in enumerate(cases([*draws, designs.few_groups], count)):
+    """Each case, its recommended fit, the number of families tried, and the recommended model's true risk."""
+    others = [designs.standards, designs.surface, designs.blocks, designs.few_groups]
+    draws = [any_table] * 3 + [problems.draw] * 4 + [designs.series] * 2 + others
+    for number, case in enumerate(cases(draws, count)):
         losses = (
             ("brier", "brier", "error", "log") if case.expected.ndim == 2 else ("squared",) * 3 + ("absolute",)
         )
-        settings = case.settings | {"loss": losses[number // 13 % 4]}
-        entries = [settings]
-        if number % 13 < 2 and case.x.shape[1] <= 15 and len(case.y) < 500:
-            common = {name: value for name, value in settings.items() if name not in ("sizes", "basis")}
-            entries = [common | {"family": family} for family in RIVALS]
-        if fits := [fit for own in entries if (fit := replace(case, settings=own).fit())]:
-            fit = min(fits, key=lambda fit: fit.cv_risk[fit.calibration.recommended])
+        case = replace(case, settings=case.settings | {"loss": losses[number // len(draws) % 4]})
+        try:
+            result = analyse(*case.posed())
+        except InputError:
+            continue
+        if (fit := result.fit).calibration.method != "exact":
             risk = case.true_risk(case.outputs(fit.models), fit.loss.name)[fit.calibration.recommended]
-            if fit.calibration.method != "exact":
-                yield case, fit, len(fits), risk
+            yield case, fit, len(result.rivals), risk
 
 
 def quantile_factors(terms, heights, share):
     """Quantile regression, as a linear program in the factors and the misses on either side."""
-    # Doubt can only widen an interval, and a winner's luck can only raise it.
-    bounds = [(0, 20), (0, 20), (LEAST_LUCK, 9), (0, 1)] if share > 0.5 else [(-9, 0), (-9, 0), (0, 0), (0, 1)]
+    # Doubt can only widen an interval.
+    bounds = [(0, 20) if share > 0.5 else (-20, 0)] * 2 + [(0, 1)]
     each = sparse.eye(len(heights))
     costs = np.concatenate([np.zeros(len(bounds)), np.repeat([share, 1 - share], len(heights))])
     misses = [(0, None)] * (2 * len(heights))
@@ -110,7 +118,7 @@ def risk_factors(models):
     for _, fit, size, risk in models:
         index, floor = fit.calibration.recommended, intervals.risk_floor(fit)
         height = np.log(max(risk, floor / 10) / (fit.cv_risk[index] + floor))
-        records[intervals.kind_of(fit)].append([*intervals.risk_terms(fit, index, size), height])
+        records[intervals.kind_of(fit, size)].append([*intervals.risk_terms(fit, index), height])
     return {
         kind: tuple(
             tuple(quantile_factors(np.array(own)[:, :-1], np.array(own)[:, -1], share).round(2).tolist())

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from srm_gui.study.analysis import intervals
+from srm_gui.study import intervals
 from srm_gui.theory import minimum
 
 

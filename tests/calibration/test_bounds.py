@@ -75,3 +75,10 @@ def test_what_is_stated_never_conflicts(draw, seed):
     assert found.p_best[out].sum() < 0.0021
     assert (found.excess[out] > found.excess[chosen] + 0.02).all()
     assert found.reason in REASONS or risks[chosen] == pytest.approx(risks.min())
+
+
+def test_models_are_probed_as_they_will_predict_when_the_target_is_never_negative():
+    case = two_effects()
+    case = replace(case, y=case.y - case.y.min())
+    evidence, far = case.evidence()[0], np.full((1, 5), -30.0)
+    assert evidence.outputs(far, np.array([2])).item() == 0 == case.fit().models.predict(list(far.T), 3).values[0]

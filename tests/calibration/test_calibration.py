@@ -156,6 +156,6 @@ def test_a_position_whose_risk_overflows_has_no_chance():
 def test_likely_sets_cover_and_stay_small():
     suite = benchmark.problems()
     names = ["counts, columns", "diabetes, columns", "dose, polynomial, loo", "spectra, pcr"]
-    found = scoring.report({name: suite[name] for name in names}, 25, seed=5).loc["all"]
+    found = scoring.report({name: suite[name] for name in names}, 60, seed=5).loc["all"]
     assert found["covers"] >= 0.85
     assert found["perplexity"] < 0.86 * found["fold-se perplexity"]

@@ -104,3 +104,10 @@ def test_a_series_never_gets_more_complexity_that_tests_worse_than_the_mean():
         result = srm_gui.analyze(np.column_stack(inputs), y, family="ridge", cv="forward")
         if result.recommended > result.selected["cv"]:
             assert result.fit.cv_risk[result.recommended - 1] <= result.baseline_risk
+
+
+def test_a_clear_second_phase_is_kept_on_few_readings():
+    time = np.array([0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8, 12])
+    y = 3 * np.exp(-2 * time) + 0.5 * np.exp(-0.2 * time) + np.random.default_rng(0).normal(0, 0.02, 11)
+    result = srm_gui.analyze(time, y, family="exponentials", cv="levels")
+    assert result.size(result.recommended) == "2"

@@ -8,7 +8,7 @@ from scipy import stats
 
 import srm_gui
 from srm_gui.learning.calibration import noise
-from srm_gui.study.analysis import intervals
+from srm_gui.study import intervals
 from training import benchmark, designs, scoring
 
 LINE = {"family": "columns", "sizes": [1]}
@@ -74,10 +74,14 @@ def test_the_error_to_expect_is_covered_and_the_interval_is_useful():
     assert found["risk covered"] >= 0.85 and found["ends apart"] < 2.5
 
 
-def test_the_winner_of_many_families_is_trusted_less():
-    x = np.random.default_rng(8).normal(size=(60, 2))
-    fit = srm_gui.analyze(x[:, :1], x.sum(axis=1), **LINE).fit
-    assert intervals.risk_interval(fit, 0, 10)[1] > intervals.risk_interval(fit, 0, 1)[1]
+def test_the_interval_holds_for_a_family_that_won_by_luck():
+    rng, held = np.random.default_rng(8), []
+    for _ in range(12):
+        x, y = rng.normal(size=(2_050, 3)), rng.normal(size=2_050)
+        result = srm_gui.analyze(x[:50], y[:50], folds=3)
+        low, high = result.risk_interval
+        held.append(low <= np.mean((result.predict(x[50:]) - y[50:]) ** 2) <= high)
+    assert len(result.rivals) > 3 and sum(held) >= 10
 
 
 def test_no_mistake_so_far_is_no_promise_of_none():

@@ -11,7 +11,7 @@ from srm_gui.theory import criteria
 AS_GOOD = 0.02  # likely extra risk, beyond that of the choice, that nobody would notice
 LEANING = 0.3  # of the networks' choice towards the likelier position, where two would cost about the same
 NEXT_TO_NOTHING = 0.15  # of the least regret
-PRICE_OF_CUSTOM = 0.2  # the most regret that is paid for following the rule of the data's own field
+PRICE_OF_AICC = 0.2  # the most regret that is paid for following it
 
 
 def choose(
@@ -24,12 +24,12 @@ def choose(
     usual_regret = np.interp(usual, weighed, regret)
     positions, chances, regret = weighed[allowed], chances[allowed], regret[allowed]
     least = regret[np.argmin(regret / np.maximum(chances, 1e-12) ** (LEANING if method == "network" else 0))]
-    if customary := _by_custom(evidence, comparison, positions[regret <= least + PRICE_OF_CUSTOM]):
+    if customary := _by_custom(evidence, comparison, positions, regret - least):
         return customary
 
     slack = AS_GOOD if method == "curves" else min(NEXT_TO_NOTHING * least, AS_GOOD / 2)
     near = regret <= least + slack
-    if method == "network" and regret[chances.argmax()] <= least + AS_GOOD / 4:
+    if method == "network" and regret[chances.argmax()] <= least + AS_GOOD / 2:
         near[chances.argmax()] = True
     simplest = int(near.argmax())
     index = int(positions[simplest])
@@ -40,7 +40,10 @@ def choose(
     return index, {"series": "continuations", "curves": "between", "folds": "steadier"}[method]
 
 
-def _by_custom(evidence: Evidence, comparison: Comparison, positions: Indices) -> tuple[int, str] | None:
+def _by_custom(
+    evidence: Evidence, comparison: Comparison, positions: Indices, price: Floats
+) -> tuple[int, str] | None:
+    """The choice by the rule of the data's own field, if it has one."""
     walk, rows = evidence.walk, evidence.sample.rows
     if evidence.design == "spectra" and comparison.behind is not None:
         # Further components gain little here, and carry over badly to the next batch.
@@ -51,5 +54,11 @@ def _by_custom(evidence: Evidence, comparison: Comparison, positions: Indices) -
         # A term too many hardly changes such a curve, but leaves its parameters undetermined.
         deviance = criteria.gaussian_deviance(walk.loss.in_units(walk.empirical_risk + evidence.resolution), rows)
         best = int(criteria.aicc(deviance, walk.path.dimension + 1, rows).argmin())
-        return (best, "aicc") if best in positions else None
+        # With about two rows for each parameter, AICc is nearly all penalty; with fewer, none is fixed.
+        parameters = walk.path.dimension[positions]
+        if rows >= 2 * (parameters[price.argmin()] + 1):
+            return (best, "aicc") if best in positions[price <= PRICE_OF_AICC] else None
+        fixed = 2 * parameters <= rows
+        if fixed.any() and not fixed[price.argmin()]:
+            return int(positions[fixed][price[fixed].argmin()]), "few_rows"
     return None

@@ -38,6 +38,13 @@ class Evidence:
         return np.where(gaps, np.nansum(x, axis=0) / np.maximum((~gaps).sum(axis=0), 1), x) if gaps.any() else x
 
     @cached_property
+    def limits(self) -> Clip:
+        """What new predictions are kept within: a measured target that is never negative gets none below zero."""
+        sample = self.sample
+        floored = self.clip is None and not sample.classes and not sample.unit_cube and sample.y.min() >= 0
+        return (0, np.inf) if floored else self.clip
+
+    @cached_property
     def weights(self) -> Floats:
         """Of the rows, with a mean of 1."""
         weights = self.sample.weights
@@ -92,7 +99,7 @@ class Evidence:
     def outputs(self, x: Floats, positions: Indices) -> Floats:
         """Rows × positions × outputs of the models fitted to all rows. Where one gives no number, it is wild."""
         with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
-            outputs = clipped_outputs(self.walk.path, x, self.clip)[:, positions]
+            outputs = clipped_outputs(self.walk.path, x, self.limits)[:, positions]
         return np.asarray(np.nan_to_num(outputs, nan=HUGE).clip(-HUGE, HUGE))
 
     @cached_property
