@@ -18,7 +18,9 @@ def family_for(rng, world):
             nonlinear = {"sigmoid": 0.5, "exponentials": 0.4, "gp": 0.8, "additive": 0.4}
             return pick(rng, polynomial=7, spline=2, cosine=2, rbf=1, knn=0.6, tree=0.6, ridge=0.7, **nonlinear)
         case "surface":
-            return pick(rng, polynomial=2, spline=1, cosine=1, rbf=4, knn=1.3, tree=0.8, ridge=0.6, gp=1, boosting=0.6)
+            return pick(
+                rng, polynomial=2, spline=1, cosine=1, rbf=4, knn=1.3, tree=0.8, ridge=0.6, gp=1, boosting=0.6
+            )
         case "plane":
             return pick(rng, columns=6, ridge=2.2, lasso=0.8, pcr=1, pls=1.5, stepwise=1.2, knn=0.2)
         case "clouds":
@@ -67,7 +69,12 @@ def draw(rng):
     if world == "table" and family in ("columns", "ridge", "stepwise") and inputs < 13 and rng.random() < 0.3:
         x = expanded(rng, x)
     settings |= structure(rng, family, world, rows, x.shape[1], classes)
-    if world != "table" and family in ("polynomial", "cosine", "rbf") and "sizes" in settings and rng.random() < 0.45:
+    if (
+        world != "table"
+        and family in ("polynomial", "cosine", "rbf")
+        and "sizes" in settings
+        and rng.random() < 0.45
+    ):
         x, settings["family"] = prepared(rng, x, family, int(settings["sizes"][-1])), "columns"
     x = np.hstack([x, codes])
     if weighted := rng.random() < 0.12:
