@@ -9,7 +9,7 @@ from srm_gui.report.content import Field, Figure, Sheet
 from srm_gui.report.numbers import number, share
 from srm_gui.report.plots.errors import agreement
 from srm_gui.report.units import error_scale
-from srm_gui.study.analysis import intervals
+from srm_gui.study import intervals
 from srm_gui.study.analysis.extrapolation import extrapolated
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.diagnostics import classes, scored

@@ -12,7 +12,7 @@ from srm_gui.arrays import Floats, Mask
 from srm_gui.errors import InputError
 from srm_gui.learning.walk import FAILED
 from srm_gui.stored import stored
-from srm_gui.study.analysis import intervals
+from srm_gui.study import intervals
 from srm_gui.study.analysis.conclusions import Conclusions, conclude
 from srm_gui.study.analysis.extrapolation import extrapolated
 from srm_gui.study.analysis.fit import DataSource, Fit, fit_structure
