@@ -116,6 +116,10 @@ class Family(ABC):
             return "no input at all"
         return self.singular if size == "1" and self.singular else self.phrase.format(size)
 
+    def tick(self, size: float) -> str:
+        """A size where it stands alone, as on an axis."""
+        return size_text(size)
+
     def describe(self, size: str) -> str:
         """The model of one size, in words that can follow “Use”."""
         return (self.in_sentence or in_sentence(self.label) + " with {}").format(self.say(size))
@@ -134,6 +138,14 @@ class Family(ABC):
         if found[-1] > largest:
             raise InputError(f"{what} can be at most {largest:,.0f}, not {found[-1]:,.0f}: {reason}.")
         return found[::-1] if self.descending else found
+
+
+def size_text(size: float) -> str:
+    if size == round(size) and size < 1e9:
+        return f"{size:.0f}"
+    if not 1e-7 <= size < 1e9:
+        return f"{size:.3g}"
+    return np.format_float_positional(size, precision=3, fractional=False, trim="-")
 
 
 def evenly(low: int, high: int, most: int = 25) -> Floats:

@@ -23,11 +23,11 @@ class Field:
 
     name: str
     tip: str = ""
-    form: str = ".4g"  # significant digits, another format, or a key of _FORMS
+    form: str = ".4g"  # significant digits, another format, "term", or a key of _FORMS
 
     def show(self, cell: Cell) -> str:
         if isinstance(cell, str):
-            return cell
+            return numbers.within(cell) if self.form == "term" else cell
         if cell is None or not math.isfinite(cell):
             return "–"
         if self.form in _FORMS:

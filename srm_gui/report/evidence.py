@@ -3,12 +3,11 @@
 import numpy as np
 
 from srm_gui.learning.calibration import REASONS
+from srm_gui.learning.calibration.choice import AS_GOOD
 from srm_gui.report.numbers import number, percent, share
 from srm_gui.report.phrases import model_name, run_name, size_name, sizes_of
 from srm_gui.study.result import Result
 from srm_gui.wording import capitalised, in_sentence, listing
-
-AS_GOOD = 0.02  # likely extra risk, beyond that of the choice, that nobody would notice
 
 
 def size_evidence(result: Result) -> str:
@@ -36,10 +35,12 @@ def size_evidence(result: Result) -> str:
     if percent(calibration.p_best[likeliest - 1]) != percent(calibration.p_best[k - 1]):
         if calibration.excess[likeliest - 1] > calibration.excess[k - 1]:
             drawback = "stands to lose more if it is not"
-        elif likeliest - 1 in calibration.as_good or risks[likeliest - 1] <= risks[k - 1]:
+        elif calibration.excess[k - 1] - calibration.excess[likeliest - 1] <= AS_GOOD:
             drawback = "would gain next to nothing"
-        else:
+        elif risks[likeliest - 1] > 2 * risks[k - 1]:
             drawback = f"its C_k of {number(risks[likeliest - 1])} is too high to rely on it"
+        else:
+            drawback = "the held-out errors do not show it to be clearly better"
         chance = percent(calibration.p_best[likeliest - 1])
         name = capitalised(size_name(result, likeliest))
         text += f" {name} is likelier to be the very best ({chance}), but {drawback}."

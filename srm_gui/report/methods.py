@@ -30,7 +30,7 @@ def paragraph(result: Result) -> str:
         f"{inputs_of(fit, 8)} on {fit.rows:,} rows{''.join(f', {clause}' for clause in _preparation(result))}."
     )
     sizes = (
-        f"{counted(len(fit.sizes), 'size')} ({fit.family.knob} {result.size(1)} to {result.size(len(fit.sizes))})"
+        f"{counted(len(fit.sizes), 'size')} ({fit.family.knob} {result.tick(1)} to {result.tick(len(fit.sizes))})"
     )
     tried = f"{sizes} of one family, {in_sentence(run_name(result))},"
     if len(result.rivals) > 1:

@@ -14,17 +14,21 @@ def coefficients(result: Result, k: int) -> Sheet:
     models = result.fit.models
     formula, target = models.formula(k), models.target
     if formula is None:
-        note = f"{result.fit.family.label} has no formula: see the effects, or predict new rows."
+        note = "This model has no formula: see the effects, or predict new rows."
         return Sheet("Formula", [Field("Term")], [], note=note)
     fitted = f"ln({target.name})" if result.fit.settings.transform == "log" else target.name
     if formula.kind == "leaves":
         names = [f"P({level})" for level in target.levels] or [fitted]
-        first, note = Field("Rule"), "Each row of data meets one rule."
+        first, note = Field("Rule", form="term"), "Each row of data meets one rule."
     elif target.levels:
         names = [f"{level} against {target.levels[0]}" for level in target.levels[1:]]
-        first, note = Field("Term"), "The log-odds are the sum of coefficient × term."
+        first, note = Field("Term", form="term"), "The log-odds are the sum of coefficient × term."
     elif formula.kind == "sum":
-        names, first, note = ["Coefficient"], Field("Term"), f"{fitted} is the sum of coefficient × term."
+        names, first, note = (
+            ["Coefficient"],
+            Field("Term", form="term"),
+            f"{fitted} is the sum of coefficient × term.",
+        )
     else:
         names, first, note = ["Value"], Field("Parameter"), ""
     if models.clip:

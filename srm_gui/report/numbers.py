@@ -1,6 +1,9 @@
 """Numbers as people write them, for the screen and for reports. Exports keep every digit instead."""
 
 import math
+import re
+
+import numpy as np
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -25,6 +28,15 @@ def measured(value: float | None) -> str:
     if value is not None and abs(value) < 10_000 and value == round(value):
         return f"{round(value)}".replace("-", "−")
     return number(value, 6 if value is None or not 1e6 <= abs(value) < 1e9 else 9)
+
+
+def within(text: str) -> str:
+    """A formula's term, with the long numbers in it cut to five digits, or to their whole part."""
+
+    def shorter(found: re.Match[str]) -> str:
+        return np.format_float_positional(float(found[0]), max(5, len(found[1]) + 1), fractional=False, trim="-")
+
+    return re.sub(r"(?<![\w.])(\d+)\.\d{6,}(?![\w.])", shorter, text)
 
 
 def span(low: float, high: float, digits: int = 3) -> str:

@@ -79,6 +79,8 @@ def run_name(result: Result) -> str:
         name += f" on a {settings.basis} basis"
     if treatment := _treatment(result.fit):
         name += f" after {treatment}"
+    if not settings.intercept:
+        name += ", no intercept"
     return f"{name}, log target" if settings.transform == "log" else name
 
 
@@ -110,7 +112,7 @@ def runs_of(result: Result, positions: Sequence[int], *, hull: bool = False) -> 
         runs = [run[::-1] for run in runs[::-1]]
     parts: list[str] = []
     for run in runs:
-        parts += [f"{result.size(run[0])} to {result.size(run[-1])}"] if len(run) > 2 else map(result.size, run)
+        parts += [f"{result.tick(run[0])} to {result.tick(run[-1])}"] if len(run) > 2 else map(result.tick, run)
     if len(parts) == 1:
         return parts[0]
     conjunction = ", or" if any(len(run) > 2 for run in runs) else " or"

@@ -24,6 +24,10 @@ CV = Field("C_k", "Cross-validation (13): the mean error on rows that the fit di
 CALIBRATED = Field("Calibrated", "The probability, meant to come true as often as it says.", "chance")
 COST = Field("Likely cost", "How much more true risk this position is likely to have than the best.", "excess")
 BEHIND = Field("Behind", "How far C_k is above the least, in standard errors of that difference.", ".2g")
+STEPS = (
+    "Steps between the degrees: +int adds the interactions, +cat a slope for each category, "
+    "+cat² a parabola for each, and +x³ the cube of each input."
+)
 TRUE = Field("True R", "The true risk of the model fitted to all rows.")
 
 
@@ -34,13 +38,10 @@ def _size(result: Result) -> Field:
 
 
 def _sizes(result: Result) -> Floats | list[Cell]:
-    """Steps between the degrees are told in words."""
+    """Steps between the degrees have names."""
     if result.fit.family.descending or not (result.sizes % 1).any():
         return result.sizes
-    return [
-        result.phrase(k).removeprefix(f"{result.fit.family.knob} ") if size else "0"
-        for k, size in enumerate(result.sizes, 1)
-    ]
+    return [result.tick(k) for k in result.positions]
 
 
 def _unless_failed(risks: Floats) -> list[Cell]:
@@ -64,7 +65,8 @@ def positions(result: Result) -> Sheet:
         (TRUE, fit.true_risk),
         (COST, fit.calibration.excess if fit.calibration else None),
     ]
-    return Sheet.of("Positions", columns, result.used - 1)
+    steps = not fit.family.descending and (fit.sizes % 1).any()
+    return Sheet.of("Positions", columns, result.used - 1, STEPS if steps else "")
 
 
 def constants(result: Result) -> Sheet:
@@ -120,7 +122,7 @@ def rules(result: Result) -> Sheet:
     fit, one, chosen = result.fit, result.conclusions.one, np.array(list(result.selected.values())) - 1
     columns = [
         (Field("Rule", "A way to choose a position."), [RULES[rule] for rule in result.selected]),
-        (_size(result), fit.sizes[chosen]),
+        (_size(result), np.array(_sizes(result), object)[chosen]),
         (Field(CV.name, CV.tip), one.cv_risk[chosen] if one else None),
         (COST, fit.calibration.excess[chosen] if fit.calibration else None),
         (TRUE, None if fit.true_risk is None else fit.true_risk[chosen]),

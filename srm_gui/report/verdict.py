@@ -104,7 +104,7 @@ def _certainty(result: Result) -> list[Fact]:
         else:
             detail = f"chance; 90% for {sizes_of(result, result.likely_set, hull=True)}"
         facts.append(Fact("Best size", percent(calibration.p_best[k - 1]), detail))
-    if result.contest and len(result.contest.fits) > 1:
+    if result.contest and len(result.contest.fits) > 1 and result.advised.beats_baseline:
         detail = f"chance, among {len(result.contest.fits)} families" + (" so far" if result.provisional else "")
         if len(twins := evidence.same_model(result)) > 1:
             detail += f", {len(twins)} of which give this model"

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from srm_gui.arrays import Floats, Mask
 from srm_gui.errors import InputError
+from srm_gui.learning.family import size_text as size_text
 from srm_gui.learning.walk import FAILED
 from srm_gui.stored import stored
 from srm_gui.study import intervals
@@ -195,6 +196,10 @@ class Result:
         """The size at position k, as text."""
         return size_text(self.fit.sizes[k - 1])
 
+    def tick(self, k: int) -> str:
+        """The same, with a short name for a step between two degrees, such as “1+int”."""
+        return self.fit.family.tick(self.fit.sizes[k - 1])
+
     def phrase(self, k: int) -> str:
         """Position k in words, such as “degree 5”."""
         return self.fit.family.say(self.size(k))
@@ -301,14 +306,6 @@ def _checked(level: float) -> float:
     if not 0 < level < 1:
         raise InputError(f"The level must lie between 0 and 1, such as 0.9, not {level}.")
     return level
-
-
-def size_text(size: float) -> str:
-    if size == round(size) and size < 1e9:
-        return f"{size:.0f}"
-    if not 1e-7 <= size < 1e9:
-        return f"{size:.3g}"
-    return np.format_float_positional(size, precision=3, fractional=False, trim="-")
 
 
 def same_fit(result: Result, source: DataSource, settings: Settings) -> bool:

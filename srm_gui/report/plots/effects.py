@@ -51,6 +51,10 @@ def effects(result: Result, k: int, first: int = 0, count: int = 6) -> Figure:
         ]
         panels.append(Panel(axis_of(variable, log=log), Axis(), series, sideways=bool(variable.levels)))
     every = np.concatenate([series.y for panel in panels for series in panel.series])
+    if first and found is not None:  # on the scale of the most important input, so that a small effect looks small
+        leading = int(found.order[0])
+        means = partial_dependence(fit, k - 1, leading, grid_of(inputs[leading], 40))
+        every = np.append(every, means[:, shown[0][0] :])
     margin = 0.08 * np.ptp(every) if np.ptp(every) > 1e-9 * np.abs(every).max() else np.abs(every).max() / 10 or 1
     up = replace(axis_of(target), limits=(every.min() - margin, every.max() + margin))
     if target.levels:

@@ -73,6 +73,14 @@ def residuals(result: Result, k: int) -> Figure:
         Panel(replace(along, label=f"Predicted {target.name}"), replace(form, label=label), [points, zero]),
         Panel(replace(form, label=label), Axis("Rows"), [bars(errors)]),
     ]
+    if result.fit.order is not None:  # a drift matters more than the shape of the errors
+        time = result.fit.settings.time
+        column = result.fit.table[time] if time else None
+        when = tested.rows + 1.0 if column is None else column.values[tested.rows]
+        along = Axis(time or "Row", form="date" if column and column.kind == "date" else "number")
+        zero = replace(zero, x=np.array([when.min(), when.max()]))
+        points = replace(scatter(when, errors, tested.rows, ink=0), in_legend=False)
+        panels[1] = Panel(along, panels[0].y, [points, zero])
     title = f"Residuals of {which_rows(tested)}, with {result.phrase(k)}"
     return Figure("residuals", title, panels, columns=2, shape=0.42)
 

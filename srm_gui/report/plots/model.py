@@ -11,7 +11,7 @@ from srm_gui.report.content import SYMBOLS, Axis, Figure, Panel, Series, style_o
 from srm_gui.report.laboratory.curve_plots import curve_panel
 from srm_gui.report.phrases import model_name
 from srm_gui.report.plots.errors import agreement
-from srm_gui.report.plots.points import axis_of, scatter, wants_log
+from srm_gui.report.plots.points import axis_of, crosses, scatter, wants_log
 from srm_gui.study.data.encoding import Variable
 from srm_gui.study.data.systems import SYSTEMS, Simulation
 from srm_gui.study.diagnostics import scored
@@ -35,8 +35,16 @@ def model(result: Result, k: int) -> Figure:
     elif len(inputs) == 2 and len(varying) == 1 and _few_levels(inputs, result.fit.models.target):
         panels = [_curve_for_each_level(result, k)]
     else:
-        panels = [agreement(scored.held_out(result.fit, k - 1), result.fit.models.target)]
+        panels = [_agreement(result, k)]
     return Figure("model", title, panels, columns=len(panels), shape=0.55 if len(panels) == 1 else 0.5)
+
+
+def _agreement(result: Result, k: int) -> Panel:
+    fit = result.fit
+    panel, (values, y, left) = agreement(scored.held_out(fit, k - 1), fit.models.target), scored.excluded(fit)
+    if fit.models.target.levels or not len(left):
+        return panel
+    return replace(panel, series=[*panel.series, *crosses(y, fit.models.predict(values, k).values, left)])
 
 
 def _few_levels(inputs: Sequence[Variable], target: Variable) -> bool:
@@ -71,6 +79,8 @@ def _curve(result: Result, k: int) -> Panel:
     log = wants_log(variable, x)
     grid = grid_of(variable, 500, log=log)
     series = [scatter(x, y, rows), Series("line", grid, _outputs(result, k, [grid])[:, 0], "Model", 0)]
+    (left_x,), left_y, left = scored.excluded(result.fit)
+    series += crosses(left_x, left_y, left)
     if isinstance(source, Simulation):
         series.append(Series("line", grid, source.truth(grid[:, None]), "System", 2, "dashdot"))
     return Panel(axis_of(variable, log=log), _target_axis(target, log=log and wants_log(target, y)), series)
@@ -86,6 +96,8 @@ def _curve_for_each_level(result: Result, k: int) -> Panel:
         points = scatter(values[along][own], y[own], rows[own], level, at, SYMBOLS[at % len(SYMBOLS)])
         curve = _outputs(result, k, [line[0], line[1]])[:, 0]
         series += [points, Series("line", grid, curve, f"Model of {level}", at, style_of(at), in_legend=False)]
+    left_values, left_y, left = scored.excluded(result.fit)
+    series += crosses(left_values[along], left_y, left)
     return Panel(axis_of(inputs[along], log=log), _target_axis(result.fit.models.target), series)
 
 
@@ -122,6 +134,8 @@ def _maps(result: Result, k: int) -> list[Panel]:
         ]
     else:
         marks = [replace(scatter(a, b, rows, ink="text"), size=3 if len(a) > 50 else 6)]
+    (left_a, left_b), _, left = scored.excluded(result.fit)
+    marks += crosses(left_a, left_b, left)
     across, up = (replace(axis_of(v), limits=(ends[0], ends[1])) for v, ends in zip(inputs, box, strict=True))
     images = {
         name: Series("image", *box, grid=own.reshape(side, side), levels=levels) for name, own in maps.items()

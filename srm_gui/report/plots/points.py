@@ -35,6 +35,11 @@ def scatter(
     return Series("points", x[keep], y[keep], name, ink, symbol=symbol, size=size, rows=rows[keep])
 
 
+def crosses(x: Floats, y: Floats, rows: Indices) -> list[Series]:
+    """Excluded rows, if there are any, so that they can be seen and included again."""
+    return [scatter(x, y, rows, "Excluded", "muted", "x")] if len(rows) else []
+
+
 def spans_decades(values: Floats) -> bool:
     """Whether they crowd at the low end of a linear axis, as a dilution series does. Zeros are passed over."""
     levels = np.unique(values[values > 0])

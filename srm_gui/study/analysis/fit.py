@@ -77,7 +77,13 @@ class Fit:
     @property
     def name(self) -> str:
         """What tells it from its rivals: `ridge`, `ridge-spline`, `pls-snv`."""
-        parts = self.family.name, self.settings.basis, self.settings.transform, self.settings.spectra
+        parts: tuple[str | None, ...] = (
+            self.family.name,
+            self.settings.basis,
+            self.settings.transform,
+            self.settings.spectra,
+        )
+        parts += (None if self.settings.intercept else "no-intercept",)
         return "-".join(part.replace(",", "-") for part in parts if part and part != "none")
 
     @property

@@ -1,6 +1,6 @@
 """Predictions beside the values that were observed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -54,6 +54,14 @@ def on_table(fit: Fit, index: int, table: Table) -> Scored | None:
         return None
     observed = observed[rows].astype(np.intp) if target.levels else observed[rows]
     return Scored(rows, observed, outputs[rows], np.ones(len(rows)))
+
+
+def excluded(fit: Fit) -> tuple[list[Floats], Floats, Indices]:
+    """The inputs and the target of the rows that the analyst left out, and those rows of the table."""
+    rows, models = np.unique(np.array(fit.settings.exclude, np.intp)) - 1, fit.models
+    columns = (fit.table[variable.name] for variable in (*models.encoding.inputs, models.target))
+    *inputs, target = (replace(column, values=column.values[rows]) for column in columns)
+    return models.encoding.read(inputs), models.target.read(target), rows
 
 
 def some_rows(fit: Fit, most: int) -> Indices:
