@@ -58,7 +58,7 @@ def _by_custom(
         parameters = walk.path.dimension[positions]
         if rows >= 2 * (parameters[price.argmin()] + 1):
             return (best, "aicc") if best in positions[price <= PRICE_OF_AICC] else None
-        fixed = 2 * parameters <= rows
+        fixed = 2 * parameters < rows
         if fixed.any() and not fixed[price.argmin()]:
             return int(positions[fixed][price[fixed].argmin()]), "few_rows"
     return None

@@ -21,7 +21,7 @@ REASONS = {
     "plainer": "it is simpler, and is likely to do about as well as {cv}",
     "one_se": "it is the simplest within one standard error of {cv}, as is usual for spectra",
     "aicc": "it has the least AICc, which keeps such a curve from having parameters that the data do not fix",
-    "few_rows": "it is the best of the curves that have at least two rows for each parameter",
+    "few_rows": "it is the best of the curves that have more than two rows for each parameter",
     "baseline": "no model clearly predicts better than it does",
     "steadier": "it does better than {cv} in the typical fold",
 }
