@@ -206,7 +206,7 @@ class _Walker:
             self.state = f"Leaving out row {block.stop:,}", 0.3 + 0.6 * block.stop / self.sample.rows
             outputs = predicted if self.clip is None else np.clip(predicted, *self.clip)
             y, weights = self.sample.y[block], self.weights[block]
-            solved = ~np.isnan(outputs).any(axis=(1, 2))
+            solved = np.asarray(~np.isnan(outputs).any(axis=(1, 2)))
             losses = self.loss(outputs, y)
             self.fold_risks[block] = np.where(solved[:, None], weights[:, None] * losses, np.nan)
             self.squares += weights[solved] @ self.squared_errors(outputs, y, losses)[solved] / len(self.splits)

@@ -21,7 +21,7 @@ class ErrorScale:
     in_percent: bool = False
 
     def __call__(self, risk: float | Floats) -> Floats:
-        return np.asarray(self.loss.in_units(np.maximum(risk, 0))) / self.divisor
+        return np.asarray(self.loss.in_units(np.maximum(risk, 0)) / self.divisor)
 
     def text(self, risk: float) -> str:
         error = float(self(risk))

@@ -226,7 +226,8 @@ class Result:
         """
         column = self.fit.models.column(self.predictions(self._inputs(X), k))
         if column.labelled:
-            return np.array([*column.labels, None], dtype=object)[np.nan_to_num(column.values, nan=-1).astype(int)]
+            labels = np.array([*column.labels, None], dtype=object)
+            return np.asarray(labels[np.nan_to_num(column.values, nan=-1).astype(int)])
         return self._in_target_terms(column.values)
 
     def predict_proba(self, X: Rows, k: int | None = None) -> "pd.DataFrame":

@@ -96,8 +96,8 @@ def test_arff(tmp_path):
     [
         ("t", b"PAR1\x15\x04\0", "Parquet.*read_parquet"),
         ("t", b"MATLAB 5.0 MAT-file", "MATLAB.*writetable"),
-        ("t", gzip.compress(b"x,y\n1,2\n"), "compressed.*Unpack"),
-        ("t.RData", gzip.compress(b"RDX3\n"), "file of R"),
+        ("t", gzip.compress(b"x,y\n1,2\n", mtime=0), "compressed.*Unpack"),
+        ("t.RData", gzip.compress(b"RDX3\n", mtime=0), "file of R"),
         ("t.xls", b"<html><table>", "web page.*xlsx"),
         ("t", b"%PDF-1.7", "PDF.*paste"),
     ],

@@ -138,11 +138,12 @@ def _maps(result: Result, k: int) -> list[Panel]:
     marks += crosses(left_a, left_b, left)
     across, up = (replace(axis_of(v), limits=(ends[0], ends[1])) for v, ends in zip(inputs, box, strict=True))
     images = {
-        name: Series("image", *box, grid=own.reshape(side, side), levels=levels) for name, own in maps.items()
+        name: Series("image", box[0], box[1], grid=own.reshape(side, side), levels=levels)
+        for name, own in maps.items()
     }
     panels = [Panel(across, up, [image, *marks], name) for name, image in images.items()]
     if len(target.levels) == 2:  # a rare class may be the likelier nowhere
-        lines = Series("contours", *box, grid=outputs[:, 1].reshape(side, side), ink="muted")
+        lines = Series("contours", box[0], box[1], grid=outputs[:, 1].reshape(side, side), ink="muted")
         title = f"Model, with lines of P({target.levels[1]})"
         return [*panels[:-1], replace(panels[-1], series=[images["Model"], lines, *marks], title=title)]
     return [*panels[:-1], replace(panels[-1], title=f"Model of {target.name}", scale=levels)]

@@ -61,7 +61,7 @@ class Models:
 
         def one(cut: slice) -> Floats:
             prepared = prepare_inputs(self.steps, x[cut])
-            undefined = np.isinf(prepared).any(axis=1)
+            undefined = np.asarray(np.isinf(prepared).any(axis=1))
             if undefined.any():
                 prepared = np.where(undefined[:, None], 0, prepared)
             outputs = self.limited(restore_outputs(self.steps, self.path.outputs(prepared, positions)))
