@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import srm_gui
-from srm_gui.report.plots import families, risks
+from srm_gui.report.plots import families, risks, scale
 from tests.samples import wavy
 
 
@@ -28,9 +28,28 @@ def test_the_bars_are_one_standard_error_of_the_folds(result, in_units):
 
 
 def test_a_curve_that_is_mostly_wild_still_shows_its_minimum():
-    low, high = risks.focus([np.array([2000, 83, 120, 400, 9e3, 2e6, 4e7, 1e9, 3e10, 5e11, 5e13])])
+    low, high = scale.focus([np.array([2000, 83, 120, 400, 9e3, 2e6, 4e7, 1e9, 3e10, 5e11, 5e13])])
     assert low < 83 < 400 < high < 3000
-    assert risks.focus([np.array([7, 5.5, 7.3, 0.17])])[1] > 7.3  # a lone minimum is shown among the others
+    assert scale.focus([np.array([7, 5.5, 7.3, 0.17])])[1] > 7.3  # a lone minimum is shown among the others
+
+
+def test_a_position_off_the_scale_has_one_arrow_that_gives_its_value():
+    curves = {"cv": np.array([21.8, 2.0, 1.0, 3e12]), "empirical": np.array([20.0, 9.0, 0.9, 0.8])}
+    drawn = scale.arrows([(risks.LOOKS[name], values) for name, values in curves.items()], 5)
+    assert [(own.x.tolist(), own.texts) for own in drawn] == [([1, 4], ["↑22", "↑3×10¹²"]), ([2], ["↑9"])]
+
+
+def test_a_bound_that_climbs_does_not_flatten_the_risks():
+    month = np.arange(144.0)
+    demand = 200 + 1.2 * month + 30 * np.sin(np.pi * month / 6)
+    result = srm_gui.analyze(month, demand, family="polynomial", sizes="0:12", cv="forward")
+    figure = risks.risks(result)
+    assert figure.panels[figure.main].y.limits[1] < 2 * result.fit.cv_risk[0]
+
+
+def test_a_step_between_two_degrees_is_named_on_the_axis():
+    result = srm_gui.analyze(*wavy(60, 3), family="polynomial", sizes=[1, 1.5, 2])
+    assert "1.5" not in risks.knob_axis(result).ticks
 
 
 def test_the_families_are_ranked_by_their_own_errors():

@@ -12,6 +12,8 @@ def font(size: int = 12, *, bold: bool = False) -> QFont:
     made.setPixelSize(size)
     made.setBold(bold)
     made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    for ligatures in ("liga", "clig", "dlig"):  # text copied from a PDF would lose their letters
+        made.setFeature(QFont.Tag(ligatures), 0)
     return made
 
 

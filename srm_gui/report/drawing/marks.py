@@ -94,7 +94,7 @@ def _upright(series: Series, panel: Panel, theme: Theme, x_ends: Limits, y_ends:
             beside = (-0.05, 0.5) if panel.sideways else (0.5, 0.15)
             for at, text in enumerate(series.texts):
                 label = pg.TextItem(text, colour, anchor=beside if series.size else (0.5, 0.5))
-                label.setFont(font(12) if panel.sideways else font(13, bold=True))
+                label.setFont(font(12) if panel.sideways or series.size else font(13, bold=True))
                 label.setPos(x[at], y[at])
                 yield label
     if series.kind == "points" or series.symbol:

@@ -1,6 +1,5 @@
 """The main figure: risks along the structure, over the probability that each position is the best."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,12 +9,11 @@ from srm_gui.learning.walk import FAILED
 from srm_gui.report.content import Axis, Figure, Panel, Series
 from srm_gui.report.numbers import number, percent, share
 from srm_gui.report.phrases import run_name
+from srm_gui.report.plots.scale import MANY, arrows, curve_series, focus
 from srm_gui.report.units import error_scale
 from srm_gui.study.result import Result
 from srm_gui.wording import capitalised
 
-WILD = 20  # times a curve's least value
-MANY = 45  # positions, beyond which symbols and whiskers would run together
 _NOWHERE = np.empty(0)
 LOOKS = {
     "cv": Series("line", _NOWHERE, name="Cross-validation C_k", ink=0, symbol="o"),
@@ -38,7 +36,7 @@ class RiskView:
 
 def knob_axis(result: Result) -> Axis:
     """Positions in equal steps, labelled with the family's knob."""
-    ticks = [result.size(k) for k in result.positions]
+    ticks = [result.tick(k) for k in result.positions]
     label = capitalised(result.fit.family.knob) + ("  (simple → complex)" if result.fit.family.descending else "")
     return Axis(label, (0.4, len(ticks) + 0.6), ticks=ticks)
 
@@ -59,47 +57,6 @@ def has_units(result: Result) -> bool:
     return result.fit.loss.name == "squared"
 
 
-def focus(curves: Sequence[Floats], *, log: bool = False) -> tuple[float, float]:
-    """Limits that show each curve about its minimum. A wild position runs off the top."""
-    finite = [curve[np.isfinite(curve) & ((curve > 0) | (not log))] for curve in curves]
-    finite = [curve for curve in finite if len(curve)] or [np.ones(1)]
-    low = min(curve.min() for curve in finite)
-    if log:
-        return low / 1.3, 1.3 * min(max(curve.max() for curve in finite), 1e3 * max(c[0] for c in finite))
-    high = max(curve[curve <= _reach(curve)].max() for curve in finite)
-    high = min(max(curve.max() for curve in finite), high + 0.25 * (high - low))
-    margin = 0.07 * (high - low) or 0.1 * abs(high) or 1
-    return low - margin, high + margin
-
-
-def _reach(curve: Floats) -> float:
-    """How high a curve can be followed without flattening the half of it that is near its minimum."""
-    least, usual, most = np.quantile(curve, [0, 0.5, 0.75])
-    by_shape = max(least + 20 * (usual - least), 1.03 * least, most)
-    reach = min(by_shape, max(3 * least, 1.5 * usual)) if usual > 0 else np.inf
-    if least <= 0:
-        return float(reach)
-    runner_up = np.sort(curve)[:2].max()  # in view, even where most of the curve is wild
-    return float(min(reach, max(WILD * least, 1.5 * runner_up)))
-
-
-def curve_series(look: Series, values: Floats, best: int | None, top: float) -> list[Series]:
-    """A curve, a ring at its minimum, and an arrow wherever it leaves the scale."""
-    x, few = np.arange(1.0, len(values) + 1), len(values) <= MANY
-    series = [replace(look, x=x, y=values, symbol=look.symbol if few else None)]
-    if best:
-        at = slice(best - 1, best)
-        series.append(Series("points", x[at], values[at], ink=look.ink, size=15, hollow=True))
-    off = values > top
-    if len(values) > MANY / 2:  # one arrow for each stretch
-        off &= ~(np.append(True, off[:-1]) & np.append(off[1:], True))
-    if off.any():
-        series.append(
-            Series("labels", x[off], np.full(off.sum(), top), ink=look.ink, texts=["↑"] * int(off.sum()))
-        )
-    return series
-
-
 def risks(result: Result, view: RiskView | None = None) -> Figure:
     view, fit, one = view or RiskView(), result.fit, result.conclusions.one
     view = replace(view, in_units=view.in_units and has_units(result))
@@ -116,7 +73,8 @@ def risks(result: Result, view: RiskView | None = None) -> Figure:
     others = {name: values for name, values in curves.items() if name != "bound"}
     if "bound" in curves and others and not view.log and not (view.densities or view.intervals):
         low, high = focus(list(others.values()))
-        if not (curves["bound"] <= high + 0.5 * (high - low)).any():
+        apart = not (curves["bound"] <= high + 0.5 * (high - low)).any()
+        if apart or np.ptp(focus(list(curves.values()))) > 2.5 * (high - low):
             panels, curves = [_bound_strip(result, view, curves["bound"])], others
     panels += [_risk_panel(result, view, curves), _probability_panel(result, view)]
     title = f"{run_name(result)}: risk in predicting {fit.settings.target}"
@@ -141,9 +99,10 @@ def _markers(result: Result, view: RiskView, *, in_legend: bool = False) -> list
 
 def _bound_strip(result: Result, view: RiskView, bound: Floats) -> Panel:
     low, high = focus([bound])
-    curve = curve_series(LOOKS["bound"], bound, result.selected["srm"], high)
+    curve = curve_series(LOOKS["bound"], bound, result.selected["srm"])
     limits = low - 0.25 * (high - low), high + 0.1 * (high - low)  # with room for the ring
     up = Axis("V_k", limits, form=error_axis(result).form if view.in_units else "number")
+    curve += arrows([(LOOKS["bound"], bound)], high, in_percent=up.form == "percent")
     return Panel(knob_axis(result), up, [*_markers(result, view), *curve], weight=2)
 
 
@@ -171,10 +130,13 @@ def _risk_panel(result: Result, view: RiskView, curves: dict[str, Floats]) -> Pa
         low, high = low if view.log else min(low, bottom), max(high, top)
     minima = {"cv": "cv", "bound": "srm", "true": "true"}
     for name, values in curves.items():
-        series += curve_series(LOOKS[name], values, result.selected.get(minima.get(name, "")), high)
+        series += curve_series(LOOKS[name], values, result.selected.get(minima.get(name, "")))
+    up = error_axis(result) if view.in_units else Axis(risk_label(result))
+    series += arrows(
+        [(LOOKS[name], values) for name, values in curves.items()], high, in_percent=up.form == "percent"
+    )
     if "bound" not in (*curves, *view.hidden):  # it is in the strip above, which has no room for a legend
         series.append(LOOKS["bound"])
-    up = error_axis(result) if view.in_units else Axis(risk_label(result))
     return Panel(knob_axis(result), replace(up, limits=(low, high), log=view.log), series, weight=8)
 
 

@@ -8,7 +8,8 @@ from srm_gui.learning.linear.basis import LinearPath
 from srm_gui.learning.walk import FAILED
 from srm_gui.report.content import Axis, Figure, Panel, Series, style_of
 from srm_gui.report.numbers import number
-from srm_gui.report.plots.risks import curve_series, focus, knob_axis
+from srm_gui.report.plots.risks import knob_axis
+from srm_gui.report.plots.scale import arrows, curve_series, focus
 from srm_gui.study.result import Result
 from srm_gui.study.setup.settings import RULES
 
@@ -21,7 +22,7 @@ def rules(result: Result) -> Figure:
         values = np.where(result.fit.empirical_risk < FAILED / 2, curve - (curve.min() if relative else 0), np.nan)
         limits = focus([values])
         look = Series("line", values, name=RULES[rule], ink=ink, symbol="o", size=4, in_legend=False)
-        series = curve_series(look, values, result.selected[rule], limits[1])
+        series = curve_series(look, values, result.selected[rule]) + arrows([(look, values)], limits[1])
         panels.append(Panel(axis, Axis("Above its minimum" if relative else "Bound", limits), series, RULES[rule]))
     if (chances := result.p_best["scenario_2"]) is not None:
         bars = Series(
