@@ -6,6 +6,7 @@ from srm_gui import limits
 from srm_gui.arrays import Floats
 from srm_gui.learning.family import Family
 from srm_gui.learning.linear.nested import NestedFamily, next_sizes
+from srm_gui.learning.nonlinear.fitting import CurveFamily
 from srm_gui.learning.sample import Sample
 
 MOST_COEFFICIENTS = 1_000
@@ -26,7 +27,9 @@ def longer(
     """
     rising, count = np.sort(sizes), min(max(len(sizes) // 2, 3), 6)
     upward = simpler == family.descending
-    if isinstance(family, NestedFamily) and upward:
+    if isinstance(family, CurveFamily):
+        more = np.array(family.affordable(sample), float)
+    elif isinstance(family, NestedFamily) and upward:
         room = min(train_rows / rows_per_term, MOST_COEFFICIENTS) / max(1, sample.classes - 1)
         more = np.array(
             [size for size in family.beyond(sample, rising, count) if family.terms(sample, size) <= room]

@@ -10,7 +10,7 @@ from srm_gui.report.numbers import number, share, span
 from srm_gui.study.laboratory import statistics
 from srm_gui.study.laboratory.jobs import STANDARDS, Job
 from srm_gui.study.laboratory.recoveries import TOLERANCE, recoveries
-from srm_gui.study.laboratory.regression import Regression
+from srm_gui.study.laboratory.regression import Regression, regression_of
 from srm_gui.study.laboratory.statistics import Estimate
 from srm_gui.wording import capitalised
 
@@ -68,14 +68,16 @@ def _key_parameters(regression: Regression, job: Job) -> str:
     """A saturating calibration may be an exponential, but it has no half-life."""
     wanted = DOSES if job in STANDARDS else DOSES + TIMES
     found = statistics.estimates(regression)
-    phrases = [_phrase(regression, own) for own in found if own.name.startswith(wanted)]
+    phrases = [_phrase(regression, own, job) for own in found if own.name.startswith(wanted)]
     if phrases and found[-1].name == "Plateau" and not regression.transformed:
         phrases.append(f"plateau {number(found[-1].value, 3)}")
     return capitalised("; ".join(phrases))
 
 
-def _phrase(regression: Regression, estimate: Estimate) -> str:
+def _phrase(regression: Regression, estimate: Estimate, job: Job) -> str:
     name = estimate.name if estimate.name == "EC50" else estimate.name.lower()
+    if job == "Kinetics" and name == "EC50":
+        name = "halfway time (EC50)"
     text = f"{name} {_amount(regression, estimate.value)}"
     if regression.classical and np.isnan(estimate.error):
         return f"{name} is not determined by these data"
@@ -91,18 +93,31 @@ def _read_back(regression: Regression) -> str:
     found = recoveries(regression)
     recovery, working = found.recovery[found.nominal > 0], found.working_range
     if len(working) == len(recovery) > 0:
-        return f"the standards read back at {share(recovery.min())} to {share(recovery.max())}"
+        ends = " to ".join(dict.fromkeys([share(recovery.min()), share(recovery.max())]))
+        return f"the standards read back at {ends}"
     if len(working) < 2:
         return f"the standards do not read back within {share(TOLERANCE)}"
     ends = f"{number(working[0], 3)} to {_amount(regression, working[-1])}"
     return f"the standards read back within {share(TOLERANCE)} only from {ends}"
 
 
+def _remedy(regression: Regression) -> str:
+    """What the larger sizes do about a lack of fit."""
+    fit, tested = regression.fit, False
+    for index in range(regression.index + 1, len(fit.sizes)):
+        larger = regression_of(fit, index)
+        test = statistics.lack_of_fit(larger) if larger else None
+        if test and not test.significant:
+            return f", but none with {fit.family.say(f'{fit.sizes[index]:g}')}"
+        tested = tested or test is not None
+    return ", which no larger size removes" if tested else ""
+
+
 def _standards(regression: Regression) -> str:
     phrases = [_read_back(regression)] if regression.x.min() >= 0 else []
     test = statistics.lack_of_fit(regression)
     if test and test.significant:
-        phrases.append(f"there is lack of fit ({p_equals(test.p_value)})")
+        phrases.append(f"there is lack of fit ({p_equals(test.p_value)}){_remedy(regression)}")
     elif limits := statistics.detection_limits(regression):
         phrases.append(
             f"LOD {_amount(regression, limits.detection, 2)}, LOQ {_amount(regression, limits.quantification, 2)}"

@@ -12,13 +12,17 @@ from srm_gui.study.analysis.rows import usable_rows
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.detection.replicates import same_sets
 from srm_gui.study.detection.sampling import Sampling, Scheme
-from srm_gui.study.detection.standards import AMOUNT_NAME, noise_weights
+from srm_gui.study.detection.standards import AMOUNT_NAME, noise_weights, residual_weights
 from srm_gui.study.detection.wavelengths import find_wavelengths
 from srm_gui.study.setup.settings import Settings
 from srm_gui.wording import capitalised, counted, listing
 
 REPLICATE_SET = "Replicate set"  # the column that is added where no other tells which rows are replicates
 MOST_NAMED_STANDARDS = 12
+THREE_LEVELS = (
+    "With only three levels, each row is tested against its own replicates. "
+    "The error between the levels may be larger: measure a fourth."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,21 +169,28 @@ def _with_design(choices: Choices, sampling: Sampling) -> Choices:
     # The visits of a subject repeat its input too, and are no standards.
     elif sampling.levels and (not settings.group or AMOUNT_NAME.search(names[0])):
         design = "standards" if sampling.levels.standards else "curve"
+        if sampling.levels.count == 3:
+            choices = replace(choices, warnings=(*choices.warnings, THREE_LEVELS))
     return replace(choices, design=design)
 
 
 def _with_weights(choices: Choices, sampling: Sampling) -> Choices:
-    if choices.design not in ("standards", "curve") or not (sampling.levels and sampling.levels.replicated):
+    if choices.design not in ("standards", "curve") or not sampling.levels:
         return choices
-    weights = noise_weights(sampling.inputs[0].values, sampling.target.values)
+    x, y, weights = sampling.inputs[0].values, sampling.target.values, None
+    if sampling.levels.replicated:
+        weights = noise_weights(x, y)
+    elif choices.design == "standards" and x.min() >= 0:
+        weights = residual_weights(x, y)
     if weights is None:
         return choices
     level = sampling.inputs[0] if "x" in weights else sampling.target
     shown = weights.replace("2", "²")
-    note = f"The replicates scatter more at higher “{level.name}”, so rows are weighted by {shown}."
+    rows = "replicates" if sampling.levels.replicated else "standards"
+    note = f"The {rows} scatter more at higher “{level.name}”, so rows are weighted by {shown}."
     return replace(
         choices,
         settings=replace(choices.settings, weights=weights),
         notes=(*choices.notes, note),
-        reasons=choices.reasons | {"weights": "The replicates scatter more at higher levels."},
+        reasons=choices.reasons | {"weights": f"The {rows} scatter more at higher levels."},
     )

@@ -1,7 +1,7 @@
 """Every suitable family on the same splits, and the choice among them. See docs/contest.md."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from srm_gui.arrays import Floats
@@ -80,7 +80,8 @@ def hold(
         step = part(progress, at / len(turns), (at + 1) / len(turns), f"{label}: ")
         try:
             with one_blas_thread(), cancellable(partial(step, "Preparing the data", 0.0)):
-                own = problem.changed(family=entrant.family.name, spectra=entrant.spectra)
+                own = problem.changed(family=entrant.family.name, **entrant.changes)
+                own = replace(own, sample=replace(own.sample, intercept=own.settings.intercept))
                 fits.append(_take_turn(source, own, validation, step, fits))
         except InputError as error:
             refusals.append(error)

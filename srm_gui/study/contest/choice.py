@@ -3,52 +3,51 @@
 from dataclasses import replace
 
 import numpy as np
-import scipy
 
 from srm_gui.arrays import Floats, Mask
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.contest.baseline import beats_baseline
+from srm_gui.study.contest.custom import customary, loose_curves
 from srm_gui.study.contest.paired import Paired
 
 PRICE_OF_A_FORMULA = 0.02  # of the risk, which is 1% of the error
-PRICE_OF_CUSTOM = 0.1
+PRICE_OF_LOOSENESS = 0.2  # of a curve whose parameters the rows do not fix
 PRICE_OF_DANGER = np.log(2)  # a model that may run wild must halve the risk
 MOST_TERMS = 20
 LONG_TAIL = 4  # standard deviations, among a thousand rows
 ALIKE = 2e-3  # the mean squared difference of two models, as a share of their squared error
 FEW = 30  # independent rows, groups or spans
-
-# The laboratory's usual models, the most usual first, each with the most parameters at which it is so.
-CURVE = (("polynomial", 2), ("exponentials", np.inf), ("sigmoid", np.inf), ("polynomial", 4))
-CUSTOM = {
-    "standards": (("polynomial", 3), ("sigmoid", np.inf), ("polynomial", 4)),
-    "curve": CURVE,
-    "surface": (("polynomial", np.inf),),
-    "spectra": (("pls", np.inf),),
-}
+LUCK = "the difference may well be luck, and it is the safer choice"
 
 
 def choose(paired: Paired, excess: Floats) -> tuple[int, str]:
     """An index into the fits, and a clause on why, if it is not that of the least C_k."""
-    wild = _may_run_wild(paired)
-    cost = np.log1p(excess) + np.where(wild, PRICE_OF_DANGER, 0)
+    wild, loose, leader = _may_run_wild(paired), loose_curves(paired), int(paired.gaps.argmin())
+    cost = np.log1p(excess) + np.where(wild, PRICE_OF_DANGER, 0) + np.where(loose, PRICE_OF_LOOSENESS, 0)
     best, cost = int(cost.argmin()), cost - cost.min()
-    formulas = np.array([fit.family.readable for fit in paired.fits])
-    readable = np.flatnonzero(formulas & (cost <= PRICE_OF_A_FORMULA)).tolist()
+    formulas = np.array([fit.family.readable for fit in paired.fits]) & ~loose
+    risks = paired.fold_risks.mean(axis=0)
+    cheap = cost <= PRICE_OF_A_FORMULA
+    if paired.fits[0].design == "series":  # a few spans are too little to prefer a black box that lost on them
+        cheap |= (risks == risks.min()) & ~wild
+    readable = np.flatnonzero(formulas & cheap).tolist()
     simplest = int(paired.dimension.argmin())
     if (cost[simplest] <= PRICE_OF_A_FORMULA or _luck_rules(paired)) and not _finds_something(paired, best):
         chosen, reason = simplest, "nothing clearly beats the baseline, and it is the simplest"
-    elif (usual := _customary(paired, cost)) is not None:
+    elif (usual := customary(paired, cost, loose)) is not None:
         chosen, reason = usual, "it is the usual model for such data, and is not clearly worse"
     elif readable and best not in readable:
         chosen, reason = min(readable, key=lambda at: cost[at]), "it has a formula, and does about as well"
-    elif wild[paired.gaps.argmin()]:
+        if formulas[risks.argmin()]:
+            reason = LUCK
+    elif wild[leader]:
         chosen, reason = best, "so long a polynomial can go far astray on an unusual row"
     else:
-        chosen, reason = best, "the difference may well be luck, and it is the safer choice"
-    if (first := _first_alike(paired, chosen)) != chosen and chosen == paired.gaps.argmin():
+        chosen, reason = best, LUCK
+    if loose[risks.argmin()] and not loose[chosen]:
+        reason = "the data do not determine that curve's parameters"
+    if (first := _first_alike(paired, chosen, formulas)) != chosen and chosen == leader:
         reason = "the two predict all but the same, and it is the plainer"
-    risks = paired.fold_risks.mean(axis=0)
     return first, "" if risks[first] <= risks.min() * (1 + 1e-9) else reason
 
 
@@ -88,36 +87,10 @@ def _finds_something(paired: Paired, at: int) -> bool:
     return beats_baseline(paired.fits[at], paired.indices[at], len(paired.fits))
 
 
-def _first_alike(paired: Paired, chosen: int) -> int:
+def _first_alike(paired: Paired, chosen: int, readable: Mask) -> int:
     """The earliest entrant, which is the plainest, with the same model: a spline of one piece is a line."""
     with np.errstate(over="ignore"):
         apart = np.square(paired.outputs - paired.outputs[:, [chosen]]).sum(axis=(0, 2))
         noise = (np.square(paired.outputs[:, chosen] - paired.targets) + paired.fits[0].rounding).sum()
-    readable = np.array([fit.family.readable for fit in paired.fits])
     alike = np.flatnonzero((apart <= ALIKE * noise) & readable & (paired.gaps <= paired.gaps[chosen] + 0.01))
     return int(alike.min(initial=chosen))
-
-
-def _customary(paired: Paired, cost: Floats) -> int | None:
-    """The first of the design's usual models that costs little, or is within chance of the leader."""
-    names, design = [fit.family.name for fit in paired.fits], paired.fits[0].design
-    close = (cost <= PRICE_OF_CUSTOM) | (paired.gaps <= 1.5 * paired.errors)
-    if design == "standards":
-        close |= _fits_as_closely(paired)
-    for name, most in CUSTOM.get(design, ()):
-        for at in np.flatnonzero(close & (paired.dimension <= most)):
-            if names[at] == name:
-                return int(at)
-    return None
-
-
-def _fits_as_closely(paired: Paired) -> Mask:
-    """The models with fewer parameters than the leader's, where the F test finds no use for its others.
-
-    A few levels held out in turn say little, whereas their replicates make this test sharp.
-    """
-    leader, dimension = paired.gaps.argmin(), paired.dimension
-    fitted = np.array([fit.empirical_risk[at] for fit, at in zip(paired.fits, paired.indices, strict=True)])
-    extra, spare = dimension[leader] - dimension, max(paired.fits[0].rows - dimension[leader], 1)
-    critical = scipy.special.fdtri(np.maximum(extra, 1), spare, 0.95)
-    return np.asarray((extra > 0) & (fitted <= fitted[leader] * (1 + critical * extra / spare)))

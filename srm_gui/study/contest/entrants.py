@@ -9,6 +9,7 @@ from srm_gui.learning.families import FAMILIES
 from srm_gui.learning.family import Family
 from srm_gui.study.analysis.problem import Problem, family_of
 from srm_gui.study.analysis.schemes import Validation
+from srm_gui.study.detection.measures import correlation
 
 # Quick ones first, so that the provisional answer improves soon.
 TABLE = ("polynomial", "ridge", "additive", "pls", "stepwise", "lasso", "tree", "knn", "gp", "boosting")
@@ -21,6 +22,8 @@ BY_DESIGN = {
 }
 TREATMENTS = ("snv", "snv,derivative-1")  # of spectra
 LEAST_WAVELENGTHS = 15  # for a treatment
+FADED = 0.25  # of its greatest value: a curve that ends below this may be on its way to zero
+LEAST_RATIO, STRAIGHT = 30, 0.99  # of the input's ends, and its logarithm's correlation, for a line in ln x
 MOST_REFITS = 300  # of a family that learns everything anew in each fold
 MANY_ROWS = 5_000
 MANY_CLASSES = 10
@@ -30,24 +33,41 @@ MOST_CELLS = {"tree": 100_000, "lasso": 5_000_000, "boosting": 50_000_000}
 
 class Entrant(NamedTuple):
     family: Family
-    spectra: str | None
+    changes: dict[str, object]  # of the settings, besides the family
 
 
 def entrants(problem: Problem, validation: Validation, *, everyone: bool) -> tuple[list[Entrant], list[str]]:
     """In the order of their turns; and sentences on those that are passed over."""
-    settings, wavelengths = problem.settings, problem.sample.wavelengths
     found, passed_over = [], defaultdict(list)
     for family in FAMILIES.values() if everyone else (FAMILIES[name] for name in _suitable(problem)):
         if why := _objection(family, problem, validation, everyone=everyone):
             passed_over[why].append(family.label)
             continue
-        found.append(Entrant(family, settings.spectra))
-        treatable = wavelengths is not None and np.isfinite(wavelengths).sum() >= LEAST_WAVELENGTHS
-        if family.name == "pls" and treatable and settings.spectra is None and not everyone:
-            found += [Entrant(family, treatment) for treatment in TREATMENTS]
+        found.append(Entrant(family, {}))
+        if not everyone:
+            found += [Entrant(family, changes) for changes in _variants(family, problem)]
     if not found:  # it explains itself, if it cannot be fitted
-        return [Entrant(family_of(settings), settings.spectra)], []
+        return [Entrant(family_of(problem.settings), {})], []
     return found, [f"Not tried, as {why}: {', '.join(labels)}." for why, labels in passed_over.items()]
+
+
+def _variants(family: Family, problem: Problem) -> list[dict[str, object]]:
+    """The other ways in which the data's own field fits this family."""
+    settings, sample = problem.settings, problem.sample
+    if family.name == "pls" and sample.wavelengths is not None and settings.spectra is None:
+        treatable = np.isfinite(sample.wavelengths).sum() >= LEAST_WAVELENGTHS
+        return [{"spectra": treatment} for treatment in TREATMENTS if treatable]
+    if problem.choices.design not in ("standards", "curve") or not sample.intercept:
+        return []
+    if settings.log_inputs or settings.transform == "log":
+        return []
+    x, y = sample.x[:, 0], sample.y
+    if family.name == "exponentials" and problem.choices.design == "curve":
+        return [{"intercept": False}] if abs(y[x == x.max()].mean()) < FADED * y.max() else []
+    if family.name == "polynomial" and 0 < LEAST_RATIO * x.min() <= x.max():
+        straight = abs(correlation(np.log(x), y)) > max(STRAIGHT, abs(correlation(x, y)))
+        return [{"log_inputs": settings.inputs}] if straight else []
+    return []
 
 
 def _suitable(problem: Problem) -> list[str]:

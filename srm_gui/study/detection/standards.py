@@ -18,12 +18,17 @@ TIME_NAME = re.compile(
     r"sec(ond)?s?|min(ute)?s?|h(ou)?rs?|days?|weeks?|cycles?|steps?|ticks?)([\W_].*)?",
     re.IGNORECASE,
 )
+SIGNAL_NAME = re.compile(
+    r"absorb|extin[ck]t|area|fläche|signal|intens|fluoresc|lumin|\b(abs|od|a\d{3}|rfu|rlu|c[tq]|cps)(\d+|\b)",
+    re.IGNORECASE,
+)
 CALENDAR_NAME = re.compile(r"(year|yr|jahr|rok|année|año|quarter|month|period|date|datum)([\W_].*)?", re.I)
 MOST_LEVELS = 30
 MOST_READINGS = 2_000
 # Twice the log of the likelihood ratio against constant noise. A constant relative error is the usual case, and
 # the amounts are known exactly; the signal serves where a curve levels off or falls.
 EVIDENCE_NEEDED = {"1/x2": 5, "1/x": 10, "1/y2": 11, "1/y": 16}
+FEWEST_SINGLES, SINGLES_EVIDENCE = 5, 3
 
 
 @dataclass(frozen=True)
@@ -83,3 +88,21 @@ def noise_weights(x: Floats, y: Floats) -> str | None:
     if best is None or margins[best] < 0 or max(evidence(name, calm) for name in growths) < 0:
         return None
     return best
+
+
+def residual_weights(x: Floats, y: Floats) -> str | None:
+    """For single standards: 1/x², if their scatter about a parabola is far likelier so than if it were constant."""
+    x, y = x[x > 0] / x.max(), y[x > 0] / np.ptp(y)  # a blank has no relative error
+    if len(x) < FEWEST_SINGLES or x.min() > 1 / 20:
+        return None
+
+    def deviance(deviations: Floats) -> tuple[float, float]:
+        """Twice the negative log of the restricted likelihood, and the residuals' deviation."""
+        triangle = np.linalg.qr(np.column_stack([np.vander(x, 3), y]) / deviations[:, None], mode="r")
+        lengths = np.maximum(np.abs(np.diagonal(triangle)), 1e-12)
+        logs = (len(x) - 3) * np.log(lengths[-1]) + np.log(lengths[:-1]).sum() + np.log(deviations).sum()
+        return 2 * float(logs), float(lengths[-1] / np.sqrt(len(x) - 3))
+
+    (constant, scatter), (relative, share) = deviance(np.ones(len(x))), deviance(x)
+    # A larger share is the misfit of a curve that is no parabola.
+    return "1/x2" if scatter > 1e-9 and share < 0.15 and constant - relative > SINGLES_EVIDENCE else None

@@ -10,7 +10,7 @@ from srm_gui.errors import InputError
 from srm_gui.study.data.screening import REMARK_NAME, SUBJECT_NAME, unfit
 from srm_gui.study.data.table import Column
 from srm_gui.study.detection.measures import MOST_ROWS, monotone
-from srm_gui.study.detection.standards import MOST_READINGS, find_levels
+from srm_gui.study.detection.standards import AMOUNT_NAME, MOST_READINGS, SIGNAL_NAME, find_levels
 
 TARGET_NAME = re.compile(r"y|target|response|outcome|output|label|class|result", re.IGNORECASE)
 FLAG_NAME = re.compile(
@@ -18,6 +18,7 @@ FLAG_NAME = re.compile(
     r"provisional|definitive|checksum|(err(or)?|status|quality)[\W_]?code)([\W_].*)?)|.*[a-z](Flag|QC)",
 )
 STATE_NAME = re.compile(r"(.*[\W_])?(status|state|error|err|alarm|mode|quality)\W*", re.IGNORECASE)
+OUTCOME = re.compile(r"fail|fault|defect|broke|reject|dead|died|default|fraud|churn|cancel", re.IGNORECASE)
 AXIS_NAME = re.compile(r"(wave[\W_]?(length|number)|wellenlänge|lambda|λ|nm|raman shift)([\W_].*)?", re.IGNORECASE)
 COUNT_NAME = re.compile(
     r"(.*[\W_])?(counter|index|no|nr|cycles?|scans?|steps?|run|frame|points?|seq(uence)?|ticks?|year|month|day|hour)\W*",
@@ -73,6 +74,10 @@ def _signal(likely: Sequence[Column]) -> Column | None:
         levels = find_levels(last, first)
         if levels and levels.standards and levels.replicated:
             return likely[0]
+    if SIGNAL_NAME.search(first.name) and AMOUNT_NAME.search(last.name) and not AMOUNT_NAME.search(first.name):
+        levels = find_levels(last, first)
+        if levels and levels.standards:
+            return likely[0]
     levels = find_levels(first, last)
     return likely[1] if levels and levels.standards else None
 
@@ -81,6 +86,8 @@ def _is_flag(column: Column) -> bool:
     """A mark on a row's quality. A state that varies, such as a loan's status, may well be an outcome."""
     flag, state = FLAG_NAME.fullmatch(column.name), STATE_NAME.fullmatch(column.name)
     if not (flag or state):
+        return False
+    if not flag and any(OUTCOME.search(level) for level in column.levels[:6]):
         return False
     counts = np.unique(column.present[: 10 * MOST_ROWS], return_counts=True)[1]
     return bool(len(counts) <= 16 if flag else len(counts) <= 6 and counts.max() >= 0.85 * counts.sum())

@@ -23,7 +23,7 @@ from srm_gui.work import Progress, cancellable, cores, part, silent
 
 WORTH_PROCESSES = 1.0  # seconds of work
 BATCH = 0.1  # seconds of work sent to a process at once
-SAME_QUESTION = ("target", "inputs", "loss", "group", "time", "weights", "gaps", "intercept", *OF_THE_FAMILY)
+SAME_QUESTION = ("target", "inputs", "loss", "group", "time", "weights", "gaps", *OF_THE_FAMILY)
 
 
 def repetition(experiment: Experiment, number: int, progress: Progress = silent) -> Result:

@@ -25,7 +25,7 @@ from srm_gui.theory.minimum import smallest_set
 from srm_gui.work import Progress, silent
 
 DELTAS = np.arange(3)
-OF_THE_FAMILY = ("family", "basis", "transform", "log_inputs", "spectra")  # what tells rivals apart
+OF_THE_FAMILY = ("family", "basis", "transform", "log_inputs", "spectra", "intercept")  # tell rivals apart
 
 # For each claim: the rule at the centre, the rule whose minimum should lie near it, and who states how likely.
 CLAIMS = {

@@ -61,6 +61,11 @@ def estimates(regression: Regression, level: float = 0.95, *, coded: bool = Fals
     return found
 
 
+def determined(regression: Regression) -> bool:
+    """Whether the rows fix each of a curve's parameters, as far as standard errors can tell."""
+    return not regression.classical or not any(np.isnan(own.error) for own in estimates(regression))
+
+
 def _parameters(regression: Regression, curve: Curve, level: float) -> list[Estimate]:
     parameters = curve.parameters()
     if not regression.classical or not regression.identified:
