@@ -4,7 +4,7 @@ import numpy as np
 
 from srm_gui.arrays import Floats
 from srm_gui.learning.linear import active_set
-from srm_gui.learning.linear.moments import Moments, moments_of
+from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.penalised import PenalisedFamily
 from srm_gui.learning.linear.penalised_logistic import LassoLogistic
 from srm_gui.learning.linear.standardised import Solution
@@ -21,7 +21,7 @@ class Lasso(PenalisedFamily):
     def default_sizes(self, sample: Sample, train_rows: int) -> Floats:
         basis = self.learn(sample)
         # At this penalty the first term is about to enter.
-        highest = np.abs(moments_of(basis, sample).cross).max() * (1 + 1e-9) or 1.0
+        highest = np.abs(self.moments(basis, sample).cross).max() * (1 + 1e-9) or 1.0
         return np.asarray(highest * np.geomspace(1, 1e-2 if basis.width > train_rows / 2 else 1e-3, 25))
 
     def regress(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:

@@ -9,7 +9,7 @@ from srm_gui.arrays import Floats
 from srm_gui.learning.family import FoldFitter, ModelPath
 from srm_gui.learning.linear.design import row_weights
 from srm_gui.learning.linear.logistic import worth_following
-from srm_gui.learning.linear.moments import Moments, moments_of
+from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.penalised import PenalisedFamily
 from srm_gui.learning.linear.penalised_logistic import RidgeLogistic
 from srm_gui.learning.linear.standardised import MomentFitter, Solution
@@ -60,7 +60,7 @@ class LogisticRidgeFitter(BatchFitter):
 
     def full(self) -> ModelPath:
         self.basis = self.family.learn(self.sample)
-        self.moments = moments_of(self.basis, self.sample)
+        self.moments = self.family.moments(self.basis, self.sample)
         self.solver = RidgeLogistic(self.moments, self.sample, self.sizes)
         self.dimension = _logistic_dimension(self.moments, self.sample, self.sizes)
         return self._path(self.solver.weights())

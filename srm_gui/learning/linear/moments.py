@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+import scipy
 
 from srm_gui.arrays import Floats
-from srm_gui.learning.linear.basis import Basis
+from srm_gui.learning.linear.basis import Basis, Columns
 from srm_gui.learning.linear.design import Design, row_weights
 from srm_gui.learning.linear.log_loss import weighted_gram
 from srm_gui.learning.linear.logistic import check_room
@@ -26,6 +28,7 @@ class Moments:
     root: Floats | None = None  # where the rows are at hand: those of z, each times the root of its share
     shares: Floats | None = None  # of the rows in the total weight
     known_gram: Floats | None = None
+    sparse: tuple[Any, Floats] | None = None  # in place of `root`: zᵀ less an offset for each term, and those
 
     @classmethod
     def of_rows(cls, basis: Basis, sample: Sample) -> "Moments":
@@ -43,6 +46,31 @@ class Moments:
         scale[scale <= 1e-12 * np.abs(centre)] = np.inf  # only the rounding of its mean is left
         terms *= 1 / scale
         return cls(centre, scale, level, float(np.vdot(targets, targets)), np.dot(terms.T, targets), terms, shares)
+
+    @classmethod
+    def of_categories(cls, basis: Columns, sample: Sample) -> "Moments":
+        """Of columns that are mostly the zeros of categories, without a dense copy of them."""
+        shares, width = row_weights(sample) / sample.rows, len(sample.indicator)
+        rows, columns = np.divmod(np.flatnonzero((sample.x != 0) | ~sample.indicator), width)
+        values = sample.x[rows, columns]
+        means = np.bincount(columns, shares[rows] * values, width)
+        marked = means * sample.indicator
+        values -= (means - marked)[columns]  # numbers have no zeros to keep, so they are centred
+        variances = np.bincount(columns, shares[rows] * values**2, width) - marked**2
+        varies = variances > np.where(sample.indicator, 1e-10, 1e-24) * means**2  # beyond rounding
+        scale = np.sqrt(np.where(varies, variances, np.inf))
+        terms = scipy.sparse.csr_array((values / scale[columns], (columns, rows)), (width, sample.rows))
+        offsets, level = -marked / scale, shares @ sample.targets
+        targets = sample.targets - level
+        return cls(
+            centre=(means - basis.centre) / basis.scale,
+            scale=scale / basis.scale,
+            level=level,
+            variance=float((shares @ targets**2).sum()),
+            cross=terms @ (shares[:, None] * targets),
+            known_gram=weighted_gram(terms, shares) - np.outer(offsets, offsets),
+            sparse=(terms, offsets),
+        )
 
     @classmethod
     def of_gram(cls, gram: Floats, lengths: Floats, level: float) -> "Moments | None":

@@ -3,11 +3,14 @@
 from typing import Self
 
 from srm_gui.arrays import Indices
-from srm_gui.learning.linear.basis import Basis
+from srm_gui.learning.linear.basis import Basis, Columns
+from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.nested import extremes
 from srm_gui.learning.linear.smooth import SmoothFamily
 from srm_gui.learning.linear.standardised import MomentFamily
 from srm_gui.learning.sample import Sample
+
+SPARSE = 0.06  # with no more than this share of non-zero values, sparse products are quicker
 
 
 class PenalisedFamily(MomentFamily):
@@ -26,6 +29,13 @@ class PenalisedFamily(MomentFamily):
 
     def learn(self, sample: Sample) -> Basis:
         return self.expansion.learn(sample, self.size or 1) if self.expansion else super().learn(sample)
+
+    def moments(self, basis: Basis, sample: Sample) -> Moments:
+        rows, columns = sample.x.shape
+        sparse = sample.source[-1] + 2 < SPARSE * columns and rows >= columns and rows * columns > 200_000
+        if sparse and sample.classes and isinstance(basis, Columns):
+            return Moments.of_categories(basis, sample)
+        return super().moments(basis, sample)
 
     def anchors(self, sample: Sample) -> list[Indices]:
         # A penalty sees the terms themselves, so even a polynomial's scaling matters here.

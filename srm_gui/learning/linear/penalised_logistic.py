@@ -16,27 +16,17 @@ from srm_gui.learning.linear.training_sets import set_moments
 from srm_gui.learning.sample import Sample
 from srm_gui.work import blocks, check_cancelled
 
-SPARSE = 0.06  # with no more than this share of non-zero values, sparse products are quicker
 
-
-def _terms(moments: Moments, sample: Sample) -> tuple[Any, Floats]:
+def _terms(moments: Moments) -> tuple[Any, Floats]:
     """[1 z]ᵀ less an offset for each term, which brings the zeros of many categories back."""
-    root, columns = moments.rows, len(sample.indicator)
-    offsets, columns_alone = np.zeros(root.shape[1]), root.shape[1] == columns
-    if columns_alone and root.size > 200_000 and sample.source[-1] + 2 < SPARSE * columns:
-        rows, used = np.divmod(np.flatnonzero((sample.x != 0) | ~sample.indicator), columns)
-        zeros = (sample.x == 0).argmax(axis=0)
-        assert moments.shares is not None
-        roots = np.sqrt(moments.shares)
-        offsets = root[zeros, np.arange(columns)] / roots[zeros] * sample.indicator
-        slopes = scipy.sparse.csr_array(
-            (root[rows, used] / roots[rows] - offsets[used], (used, rows)), root.T.shape
-        )
-        return scipy.sparse.vstack([scipy.sparse.csr_array(np.ones((1, len(root)))), slopes], "csr"), offsets
+    if moments.sparse is not None:
+        terms, offsets = moments.sparse
+        return scipy.sparse.vstack([scipy.sparse.csr_array(np.ones((1, terms.shape[1]))), terms], "csr"), offsets
+    root = moments.rows
     check_cancelled()
     terms = np.ones((root.shape[1] + 1, len(root)))
     terms[1:] = moments.unweighted(root).T
-    return terms, offsets
+    return terms, np.zeros(root.shape[1])
 
 
 def _onward(fits: list[Floats], penalties: Floats) -> Floats:
@@ -56,7 +46,7 @@ class RidgeLogistic:
             terms = np.vstack([np.ones(sample.rows), moments.unweighted(np.dot(moments.rows, self.directions)).T])
             self.offsets = np.zeros(len(terms) - 1)
         else:
-            self.directions, (terms, self.offsets) = None, _terms(moments, sample)
+            self.directions, (terms, self.offsets) = None, _terms(moments)
         self.loss = LogLoss.of(terms, sample)
         self.trail = Trail(self.loss)
         for strength in self.strengths:
@@ -88,7 +78,7 @@ class LassoLogistic:
     """
 
     def __init__(self, moments: Moments, sample: Sample) -> None:
-        terms, self.offsets = _terms(moments, sample)
+        terms, self.offsets = _terms(moments)
         self.loss, others = LogLoss.of(terms, sample), sample.classes - 1
         # Log-odds against the first class are `contrast` times the weights.
         self.contrast = np.eye(1) if others == 1 else np.column_stack([-np.ones(others), np.eye(others)])

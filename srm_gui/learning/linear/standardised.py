@@ -42,6 +42,9 @@ class MomentFamily(Family):
     def learn(self, sample: Sample) -> Basis:
         return Columns.learn(sample, sample.x.shape[1])
 
+    def moments(self, basis: Basis, sample: Sample) -> Moments:
+        return moments_of(basis, sample)
+
     def anchors(self, sample: Sample) -> list[Indices]:
         return []
 
@@ -52,7 +55,7 @@ class MomentFamily(Family):
 
     def fit(self, sample: Sample, sizes: Floats) -> LinearPath:
         basis = self.learn(sample)
-        return self.path(basis, moments_of(basis, sample), sample, sizes)
+        return self.path(basis, self.moments(basis, sample), sample, sizes)
 
     def fold_fitter(self, sample: Sample, sizes: Floats, splits: Splits) -> FoldFitter:
         return (FoldFitter if sample.classes else MomentFitter)(self, sample, sizes, splits)

@@ -15,7 +15,7 @@ from srm_gui.learning.linear.smooth import SmoothFamily
 from srm_gui.learning.loss import LOSSES
 from srm_gui.learning.sample import Sample
 from srm_gui.study.analysis.choices import Choices
-from srm_gui.study.analysis.rows import row_weights, usable_rows
+from srm_gui.study.analysis.rows import keep, row_weights, usable_rows
 from srm_gui.study.data.encoding import Encoding, Variable
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.setup.settings import Settings
@@ -36,22 +36,18 @@ class Problem:
         return self.choices.table
 
     def column(self, name: str) -> Column:
-        return keep(self.table[name], self.used)
+        return keep([self.table[name]], self.used)[0]
 
     def changed(self, **changes: object) -> "Problem":
         """The same rows for another family, basis or transform. They are encoded again only if they must be."""
         settings = replace(self.settings, **changes)  # type: ignore[arg-type]
-        inputs = [self.column(variable.name) for variable in self.encoding.inputs]
         old, new = family_of(self.settings), family_of(settings)
         same_levels = old.every_level == new.every_level or all(len(v.levels) <= 2 for v in self.encoding.inputs)
         if same_levels and old.takes_gaps == new.takes_gaps:
             return replace(self, settings=settings)
+        inputs = keep([self.table[variable.name] for variable in self.encoding.inputs], self.used)
         encoding, sample = _encoded(self.choices, new, inputs, self.sample)
         return replace(self, settings=settings, encoding=encoding, sample=sample)
-
-
-def keep(column: Column, rows: Mask) -> Column:
-    return column if rows.all() else replace(column, values=column.values[rows])
 
 
 def family_of(settings: Settings) -> Family:
@@ -83,7 +79,7 @@ def pose(choices: Choices, *, simulated: bool = False) -> Problem:
             )
         )
     used, notes = usable_rows(table, settings)
-    target, *inputs = (keep(table[name], used) for name in (settings.target, *settings.inputs))
+    target, *inputs = keep([table[name] for name in (settings.target, *settings.inputs)], used)
     task = _task(target, settings)
     outcome = Variable.of(target, as_levels=task == "classification")
     settings = replace(
@@ -104,9 +100,9 @@ def _encoded(choices: Choices, family: Family, inputs: Sequence[Column], rest: S
     """`rest` with the inputs as the family takes them."""
     variables, wavelengths = list(map(Variable.of, inputs)), choices.wavelengths
     for at, variable in enumerate(variables):
-        in_spectrum = wavelengths is not None and not np.isnan(wavelengths[at])
-        if variable.gappy and not variable.levels and (family.takes_gaps or in_spectrum):
-            variables[at] = replace(variable, gappy=False)
+        if variable.gappy and not variable.levels:
+            in_spectrum = wavelengths is not None and not np.isnan(wavelengths[at])
+            variables[at] = replace(variable, gappy=not (family.takes_gaps or in_spectrum))
     encoding = Encoding(tuple(variables), family.every_level)
     limits.COLUMNS.check(len(encoding.source), "With its categories spelled out, the table")
     return encoding, replace(

@@ -1,6 +1,7 @@
 """Which rows of a table are analysed, and how much each counts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -53,6 +54,12 @@ def usable_rows(table: Table, settings: Settings) -> tuple[Mask, list[str]]:
     if filled := _gaps(inputs, used):
         notes.append(f"Rows with missing inputs are used: {listing(filled, 5)}.")
     return used, notes
+
+
+def keep(columns: Sequence[Column], rows: Mask) -> list[Column]:
+    if rows.all():
+        return list(columns)
+    return [replace(column, values=column.values[rows]) for column in columns]
 
 
 def _gaps(columns: Sequence[Column], rows: Mask | slice = slice(None)) -> list[str]:

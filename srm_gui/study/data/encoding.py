@@ -45,7 +45,7 @@ class Variable:
             raise InputError(f"“{column.name}” has no value in the rows that are used. Leave it out.")
         if column.labelled or as_levels:
             return cls(column.name, column.kind, levels=tuple(map(column.text, np.unique(values))), gappy=gappy)
-        low, high = float(values.min()), float(values.max())
+        low, high = values.item(values.argmin()), values.item(values.argmax())  # quicker than min and max
         if max(-low, high) > 1e100 or 0 < high - low < 1e-100:
             raise InputError(f"“{column.name}” runs from {low:g} to {high:g}, too extreme to square. Rescale it.")
         return cls(column.name, column.kind, low, high, unit=column.unit, gappy=gappy)

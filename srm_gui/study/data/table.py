@@ -165,8 +165,8 @@ class Table:
 
     def __getitem__(self, name: str) -> Column:
         """The column of that name. Letter case and outer blanks matter only where they tell two apart."""
-        if name in self._by_name:
-            return self._by_name[name]
+        if column := self._by_name.get(name):
+            return column
         alike = [c for c in self.columns if c.name.strip().casefold() == name.strip().casefold()]
         if len(alike) == 1:
             return alike[0]
