@@ -106,9 +106,10 @@ def _codes(pairs: Sequence[tuple[Variable, Column]]) -> list[str]:
     numbers = [(variable, column.present) for variable, column in pairs if variable.kind == "number"]
     found = set[float]()
     for variable, values in numbers:
-        outside = np.unique(values[(values < variable.low) | (values > variable.high)])
+        outside = values[(values < variable.low) | (values > variable.high)]
         fitted = np.linspace(variable.low, variable.high, 10)
-        found.update(missing_codes(np.r_[fitted, outside], outside.tolist()))
+        sure = np.unique(outside[(outside < 0) | (outside >= 999)])  # a lone 99 may well be meant
+        found.update(missing_codes(np.r_[fitted, outside], sure.tolist()))
     return [f"{code:g}" for code in found if not any(own.low <= code <= own.high for own, _ in numbers)]
 
 
