@@ -15,6 +15,7 @@ from srm_gui.report.command import commands
 from srm_gui.report.content import Block, Figure, Sheet, Text
 from srm_gui.report.phrases import inputs_of, is_constant, subject
 from srm_gui.report.plots import bench
+from srm_gui.study.analysis.problem import keep
 from srm_gui.study.project import Project
 from srm_gui.study.result import Result
 
@@ -22,7 +23,7 @@ Part = Text | Sheet | Figure | Callable[[], Figure | None] | None  # a figure is
 LONGEST = {
     "Formula": 40,
     "Columns": 40,
-    "Predictions": 60,
+    "New rows": 60,
     "Unknowns": 2_000,
 }  # rows of a sheet in a report; else 120
 
@@ -101,8 +102,8 @@ class _Writer:
         yield Text(" · ".join(filter(None, [f"{today.day} {today:%B %Y}", options.analyst, source])), "note")
         yield from (Text(line) for line in options.notes.splitlines() if line.strip())
         yield from answer(self.result)
-        yield lambda: _flatter(self.drawn[self.opening](), 0.46)
-        yield lambda: _flatter(self.drawn["risks"](), 0.5)
+        yield lambda: _flatter(self.drawn[self.opening](), 0.42)
+        yield lambda: _flatter(self.drawn["risks"](), 0.6)
         yield Text("", "break")
 
     def model(self) -> Iterator[Part]:
@@ -122,8 +123,8 @@ class _Writer:
             yield model_sheets.confusion(result, k) if classes <= 6 or self.whole else self.drawn["residuals"]
             if classes == 2:
                 yield model_sheets.at_threshold(result, k)
-                usual = float(f"{self.fit.targets.mean():.2g}")
-                if result.settings.threshold == 0.5 and not 0.2 < usual < 0.8:  # half may find no rare row at all
+                usual = float(f"{np.mean(self.fit.targets == self.fit.positive):.2g}")
+                if result.settings.threshold == 0.5 and usual < 0.2:  # half may find no rare row at all
                     yield model_sheets.at_threshold(result, k, usual)
             yield from (self.drawn["roc"], self.drawn["probabilities"])
         else:
@@ -140,7 +141,8 @@ class _Writer:
         except InputError as error:  # the model has changed since
             yield Text(f"{table.name} cannot be predicted by this model. {error}", "warning")
             return
-        yield from (predictions.scores(self.result, self.k, table), self.drawn["predictions"], listed)
+        yield from (predictions.scores(self.result, self.k, table), self.drawn["predictions"])
+        yield replace(listed, title=listed.title if self.whole else "New rows")
 
     def certainty(self) -> Iterator[Part]:
         result = self.result
@@ -156,10 +158,11 @@ class _Writer:
         yield from (Text(note, "bullet") for note in fit.data_notes)
         yield data_sheets.exclusions(self.result)
         inputs, note = np.array(settings.inputs or ()), ""
+        used = replace(fit.table, columns=tuple(keep(column, fit.used) for column in fit.table.columns))
         if fit.wavelengths is not None:
             inputs, note = inputs[np.isnan(fit.wavelengths)], f"The inputs are {inputs_of(fit, 8)}."
         roles = [settings.target, *inputs.tolist(), settings.group, settings.time]
-        yield replace(data_sheets.columns(fit.table, list(filter(None, roles))), note=note)
+        yield replace(data_sheets.columns(used, list(filter(None, roles))), note=note)
 
     def runs(self) -> Iterator[Part]:
         if self.project.runs:

@@ -65,8 +65,10 @@ def family_evidence(result: Result) -> str:
         return ""
     gain = share(1 - risks[leader] / risks[result])
     reason = contest.reason or "so small a lead is often luck"
-    name = capitalised(model_name(leader, leader.recommended))
-    return f"{name} has {gain} less C_k, but this model is preferred, because {reason}."
+    if leader.fit.family.readable:
+        reason = reason.replace("has a formula", "has a simpler or more usual formula")
+    name = model_name(leader, leader.recommended)
+    return f"This family is preferred because {reason}, although {name} has {gain} less C_k."
 
 
 def same_model(result: Result) -> list[Result]:
@@ -80,6 +82,8 @@ def same_model(result: Result) -> list[Result]:
 def alternatives(result: Result) -> str:
     """The other sizes and families that would do about as well as the recommended model."""
     calibration, contest, parts = result.fit.calibration, result.contest, []
+    if calibration and calibration.method == "exact":
+        return ""
     if calibration and len(others := [index + 1 for index in calibration.as_good]) > 1:
         parts.append(sizes_of(result, sorted(others)))
     if contest:

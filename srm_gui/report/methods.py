@@ -95,6 +95,7 @@ def provenance(result: Result) -> Sheet:
         "inputs": inputs_of(fit, 30),
         "sizes": listing([result.size(k) for k in result.positions], 30),
         "family": fit.family.label,
+        "use": model_name(result, result.used),
     }
     for record in records:
         for name, declared in options(record).items():

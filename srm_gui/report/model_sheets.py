@@ -3,11 +3,12 @@
 import numpy as np
 
 from srm_gui.report.content import Field, Sheet, SheetColumns
-from srm_gui.report.numbers import measured, percent, share
+from srm_gui.report.numbers import chance, measured, percent
 from srm_gui.report.plots.errors import which_rows
 from srm_gui.study.diagnostics import classes, scored
 from srm_gui.study.diagnostics import importance as measuring
 from srm_gui.study.result import Result
+from srm_gui.wording import listing
 
 
 def coefficients(result: Result, k: int) -> Sheet:
@@ -33,6 +34,11 @@ def coefficients(result: Result, k: int) -> Sheet:
         names, first, note = ["Value"], Field("Parameter"), ""
     if models.clip:
         note += f" It is then clipped to {measured(models.clip[0])} … {measured(models.clip[1])}."
+    inputs = models.encoding.inputs
+    if models.fills is not None and (gappy := [at for at, v in enumerate(inputs) if v.gappy and not v.levels]):
+        fills = models.fills[np.searchsorted(models.encoding.source, gappy)]
+        filled = [f"{inputs[at].name} = {measured(fill)}" for at, fill in zip(gappy, fills, strict=True)]
+        note += f" Where a value is missing, take {listing(filled, 12)}."
     columns: SheetColumns = [(first, formula.terms)]
     columns += [(Field(name, form=".5g"), values) for name, values in zip(names, formula.values.T, strict=True)]
     columns.append((Field("Rows", "The fitted rows that meet the rule.", ",d"), formula.rows))
@@ -42,28 +48,33 @@ def coefficients(result: Result, k: int) -> Sheet:
 
 def confusion(result: Result, k: int) -> Sheet:
     tested, levels = scored.held_out(result.fit, k - 1), result.fit.models.target.levels
-    counts = classes.confusion(tested, result.settings.threshold)
+    counts = classes.confusion(tested, result.cutoff)
     columns = [(Field(f"Predicted {level}", form=",d"), own) for level, own in zip(levels, counts.T, strict=True)]
     note = f"On {counts.sum():,} {which_rows(tested)}."
     return Sheet.of("Confusion matrix", [(Field("Observed"), levels), *columns], note=note)
 
 
 def at_threshold(result: Result, k: int, threshold: float | None = None) -> Sheet:
-    """For two classes: what predicting the second wherever it is likelier than the threshold comes to."""
-    threshold = result.settings.threshold if threshold is None else threshold
-    tested, (first, second) = scored.held_out(result.fit, k - 1), result.fit.models.target.levels
-    (right, false), (missed, hit) = classes.confusion(tested, threshold).tolist()
+    """For two classes: what comes of predicting the positive one wherever it is likelier than the threshold."""
+    fit, threshold = result.fit, result.settings.threshold if threshold is None else threshold
+    tested, levels = scored.held_out(fit, k - 1), fit.models.target.levels
+    positive, negative = levels[fit.positive], levels[1 - fit.positive]
+    right, false, missed, hit = classes.outcomes(tested, fit.cutoff(threshold), fit.positive)
     measures = [
-        ("Sensitivity", hit, hit + missed, f"“{second}” rows are found"),
-        ("Specificity", right, right + false, f"“{first}” rows are cleared"),
-        ("Precision", hit, hit + false, f"rows predicted as “{second}” are right"),
+        ("Sensitivity", hit, hit + missed, f"“{positive}” rows are found"),
+        ("Specificity", right, right + false, f"“{negative}” rows are predicted as that"),
+        ("Precision", hit, hit + false, f"rows predicted as “{positive}” are right"),
         ("Accuracy", hit + right, len(tested.rows), "rows are predicted rightly"),
     ]
-    rows = [
-        (name, share(part / of) if of else "–", f"{part:,} of {of:,} {what}") for name, part, of, what in measures
-    ]
+    rows = [(name, _rate(part, of), f"{part:,} of {of:,} {what}") for name, part, of, what in measures]
     fields = [Field("Measure"), Field("Value"), Field(f"On {which_rows(tested)}")]
-    return Sheet(f"At a threshold of {percent(threshold)}", fields, rows)
+    return Sheet(f"Predicting “{positive}” where its probability is above {percent(threshold)}", fields, rows)
+
+
+def _rate(part: int, of: int) -> str:
+    if not of:
+        return "–"
+    return chance(part / of) if part else "0%"
 
 
 def importance(result: Result, k: int) -> Sheet | None:
@@ -87,7 +98,7 @@ def rows(result: Result, k: int) -> Sheet:
     levels, said = fit.models.target.levels, "Held-out" if tested.unseen else "Fitted"
     columns: SheetColumns = [(Field("Row", "As the table shows it.", ",d"), tested.rows + 1)]
     if levels:
-        decided = classes.decisions(tested, result.settings.threshold)
+        decided = classes.decisions(tested, result.cutoff)
         columns += [(Field("Observed"), np.array(levels)[tested.observed])]
         columns += [(Field(f"{said} prediction"), np.array(levels)[decided])]
         columns += [(Field(f"P({level})"), tested.outputs[:, at]) for at, level in enumerate(levels)]

@@ -56,9 +56,14 @@ def model_name(result: Result, k: int) -> str:
     if is_constant(result, k):
         return f"{baseline_name(fit)} alone" if fit.settings.intercept else "zero"
     name = fit.family.describe(result.size(k))
-    (first, *others), plain = fit.models.encoding.inputs, not fit.settings.log_inputs and fit.name == "polynomial"
-    if plain and result.sizes[k - 1] == 1 and not (others or first.levels or fit.models.target.levels):
-        return "a straight line" if fit.settings.intercept else "a straight line through the origin"
+    (first, *others), logged = fit.models.encoding.inputs, fit.settings.log_inputs
+    single = not (others or first.levels or fit.models.target.levels)
+    if single and fit.family.name == "polynomial" and result.sizes[k - 1] == 1:
+        if not fit.settings.intercept and not logged and fit.settings.transform != "log":
+            return "a straight line through the origin"
+        name = "a straight line"
+    if logged:
+        name += f" in {listing([f'ln {own}' for own in logged], 3)}"
     if fit.settings.basis:
         name += f", on a {fit.settings.basis} basis"
     if treatment := _treatment(fit):
@@ -79,6 +84,8 @@ def run_name(result: Result) -> str:
         name += f" on a {settings.basis} basis"
     if treatment := _treatment(result.fit):
         name += f" after {treatment}"
+    if settings.log_inputs:
+        name += ", log input"
     if not settings.intercept:
         name += ", no intercept"
     return f"{name}, log target" if settings.transform == "log" else name

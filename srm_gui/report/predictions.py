@@ -16,8 +16,7 @@ from srm_gui.study.diagnostics import classes, scored
 from srm_gui.study.result import LIKELY, Result
 from srm_gui.wording import listing
 
-ADDED = ("prediction", "low", "high", "extrapolated")
-MOST_GIVEN = 4  # columns of the new table that a report shows
+MOST_GIVEN = 6  # columns of the new table that a report shows
 
 
 def predictions(result: Result, k: int, table: Table) -> Table:
@@ -69,6 +68,8 @@ def listed(result: Result, k: int, table: Table, *, whole: bool = False) -> Shee
         cells = column.values if column.kind == "number" else np.array(list(map(column.text, column.values)))
         columns.append((Field(column.name, form=form), cells))
     note = "Each row's target lies from low to high with probability 90%. " if added[1].name == "low" else ""
+    if result.fit.models.never_negative and (added[0].values == 0).any():
+        note += "A prediction below zero is given as 0. "
     return Sheet.of("Predictions", columns, note=note + " ".join(found.notes[len(table.notes) :]))
 
 
@@ -83,7 +84,7 @@ def scores(result: Result, k: int, table: Table) -> Sheet | None:
     rows: list[list[Cell]] = [["Rows", *(f"{len(own.rows):,}" for own in pair)]]
     rows.append([name, *(scale.text(own.risk(fit.loss)) for own in pair)])
     if fit.models.target.levels:
-        counts = [classes.confusion(own, result.settings.threshold) for own in pair]
+        counts = [classes.confusion(own, result.cutoff) for own in pair]
         if fit.loss.name != "error":
             wrong = (1 - own.trace() / len(of.rows) for own, of in zip(counts, pair, strict=True))
             rows.append(["Misclassified", *map(share, wrong)])
@@ -108,6 +109,6 @@ def plot(result: Result, k: int, table: Table) -> Figure | None:
     tested = scored.on_table(result.fit, k - 1, table)
     if tested is None:
         return None
-    panel = agreement(tested, result.fit.models.target, "new rows")
+    panel = agreement(tested, result.fit, "new rows")
     panel = replace(panel, series=[replace(series, rows=None) for series in panel.series])  # not the analysed rows
     return Figure("predictions", f"Predictions for {table.name}", [panel], shape=0.5)

@@ -127,13 +127,13 @@ def rules(result: Result) -> Sheet:
         (COST, fit.calibration.excess[chosen] if fit.calibration else None),
         (TRUE, None if fit.true_risk is None else fit.true_risk[chosen]),
     ]
-    note = ""
+    marked, note = next((at for at, index in enumerate(chosen) if index == result.used - 1), None), ""
     if one and fit.folds == 1:
         later, eta = max(result.selected["cv"], result.selected["rademacher"]), result.settings.eta
         gap = bounds.holdout_against_srm(later, fit.test_rows, result.conclusions.whole_bound, eta)
         more = number(float(gap), 3)
         note = f"With probability {percent(1 - eta)}, hold-out's choice risks at most {more} more than SRM's."
-    return Sheet.of("Rules", columns, 0, note)
+    return Sheet.of("Rules", columns, marked, note)
 
 
 def families(result: Result) -> Sheet:

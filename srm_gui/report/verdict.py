@@ -67,9 +67,10 @@ def _headline(result: Result) -> tuple[str, str]:
 def _errors(result: Result) -> list[Fact]:
     fit, scale, index = result.fit, error_scale(result.fit), result.used - 1
     risk, interval, baseline = float(fit.cv_risk[index]), result.risk_interval, result.baseline_risk
-    facts = [
-        Fact(scale.label, scale.text(risk), f"90%: {scale.span(*interval)}" if interval else "cross-validated")
-    ]
+    detail = f"90%: {scale.span(*interval)}" if interval else "cross-validated"
+    if fit.calibration and fit.calibration.method == "exact" and index >= result.recommended - 1:
+        detail = "only rounding: the fit is exact"
+    facts = [Fact(scale.label, scale.text(risk), detail)]
     if baseline:
         detail, saved = f"for {baseline_name(fit)}", 1 - risk / baseline
         if saved > 0.005 and result.beats_baseline:
@@ -78,8 +79,10 @@ def _errors(result: Result) -> list[Fact]:
         facts.append(Fact("Baseline", scale.text(baseline), detail))
     if fit.models.target.levels and fit.held_out is not None and not is_constant(result, result.used):
         tested = scored.held_out(fit, index)
-        counts = classes.confusion(tested, result.settings.threshold)
-        wrong = f"{share(1 - counts.trace() / counts.sum())} of held-out rows misclassified"
+        counts = classes.confusion(tested, result.cutoff)
+        wrong, guessed = (share(1 - right / counts.sum()) for right in (counts.trace(), counts.sum(axis=1).max()))
+        at = "" if result.settings.threshold == 0.5 else f" at a threshold of {percent(result.settings.threshold)}"
+        wrong = f"{wrong} misclassified{at}; {guessed} by the commonest class"
         if (area := classes.auc(tested)) is not None:
             facts.append(Fact("AUC", _short_of_one(area), wrong))
     return facts
@@ -119,7 +122,9 @@ def _bound(result: Result) -> Fact:
 
 def _edge(result: Result) -> str:
     fit, k = result.fit, result.recommended
-    if len(fit.sizes) < 2 or fit.calibration is None:
+    # Rows at set levels can carry no further size, and a sigmoid has none.
+    complete = fit.design in ("standards", "surface") or fit.family.name == "sigmoid"
+    if len(fit.sizes) < 2 or fit.calibration is None or (complete and result.settings.sizes is None):
         return ""
     risks = fit.cv_risk
     if k == len(risks) and risks[-1] < risks[-2] * (1 - 1e-4) - fit.rounding:

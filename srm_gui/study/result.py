@@ -123,6 +123,11 @@ class Result:
         )
 
     @property
+    def cutoff(self) -> float:
+        """The probability of the second of two classes above which it is predicted."""
+        return self.fit.cutoff(self.settings.threshold)
+
+    @property
     def provisional(self) -> bool:
         """Whether more families are still to be tried."""
         return bool(self.contest and self.contest.pending)
@@ -290,7 +295,7 @@ class Result:
 
     def predictions(self, values: Sequence[Floats], k: int | None = None) -> Predictions:
         """For inputs as `fit.models.read` gives them."""
-        return self.fit.models.predict(values, self.used if k is None else k, self.settings.threshold)
+        return self.fit.models.predict(values, self.used if k is None else k, self.cutoff)
 
     def _in_target_terms(self, values: Floats) -> NDArray[Any]:
         return (values * 1e6).astype("datetime64[us]") if self.fit.models.target.kind == "date" else values

@@ -100,7 +100,9 @@ def test_pictures_have_their_size_and_live_text(project):
     picture = QImage.fromData(export.figure_bytes(figure, ".png", Size(127, 100, 200)))
     assert (picture.width(), picture.pixelColor(1, 1).name()) == (1000, "#ffffff")
     drawing = export.figure_bytes(figure, ".svg", Size())
-    assert "p<n: risk along the structure" in {node.text for node in ElementTree.fromstring(drawing).iter()}
+    assert figure.title.endswith("p<n") and figure.title in {
+        node.text for node in ElementTree.fromstring(drawing).iter()
+    }
     assert b"<image" not in drawing and b'"non-scaling-stroke"' not in drawing
     assert b"/Subtype /Image" not in export.figure_bytes(figure, ".pdf", Size())
     rows = list(csv.reader(io.StringIO(export.figure_bytes(figure, ".csv", Size()).decode("utf-8-sig"))))

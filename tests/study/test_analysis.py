@@ -66,7 +66,7 @@ def test_own_capacities():
 
 
 def test_srm_only_fits_one_fold_and_gives_the_same_bounds():
-    both, alone = (srm_gui.analyze(X, Y, srm_only=only).to_dict() for only in (False, True))
+    both, alone = (srm_gui.analyze(X, Y, family="polynomial", srm_only=only).to_dict() for only in (False, True))
     assert (len(alone["fold_risks"]), alone["cv_risk"], alone["selected"]["recommended"]) == (
         1,
         None,

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import srm_gui
+from srm_gui.report.model_sheets import at_threshold
 from srm_gui.study.diagnostics import classes, scored
 from srm_gui.study.diagnostics.importance import importance
 from tests.samples import wavy
@@ -41,10 +42,23 @@ def test_confusions_are_of_held_out_rows():
 
 
 def test_the_threshold_decides_the_predictions():
-    x, y = wavy(200, task="two classes")
+    x, y = wavy(200)
+    y = np.where(y > np.median(y), "b", "a")
     result = srm_gui.analyze(x, y, family="columns", threshold=0.2)
     chances = result.predict_proba(x)
     assert list(chances) == ["a", "b"] and ((result.predict(x) == "b") == (chances["b"] > 0.2)).all()
+
+
+def test_the_rarer_class_is_the_one_that_is_looked_for():
+    x, y = wavy(400)
+    status = np.where(y < 0.1, "failed", "ok")
+    result = srm_gui.analyze(x, status, family="columns", threshold=0.1)
+    assert ((result.predict(x) == "failed") == (result.predict_proba(x)["failed"] > 0.1)).all()
+    sheet = at_threshold(result, result.used)
+    assert (
+        "“failed”" in sheet.title
+        and f"of {(status == 'failed').sum()} “failed” rows are found" in sheet.rows[0][2]
+    )
 
 
 def test_importance_is_the_rise_that_theory_gives():

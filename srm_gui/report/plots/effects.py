@@ -39,7 +39,8 @@ def effects(result: Result, k: int, first: int = 0, count: int = 6) -> Figure:
     order = list(range(len(inputs)) if found is None else found.order)[first : first + count]
     values, panels = fit.inputs(some_rows(fit, 2_000)), []
     # Of two classes, one's curve says all.
-    shown = list(enumerate(target.levels or [target.name]))[1 if len(target.levels) == 2 else 0 :]
+    shown = list(enumerate(target.levels or [target.name]))
+    shown = [shown[fit.positive]] if len(target.levels) == 2 else shown
     for at in order:
         variable, log = inputs[at], wants_log(inputs[at], values[at])
         grid = grid_of(variable, 300 if len(inputs) == 1 else 40, log=log)
@@ -54,7 +55,7 @@ def effects(result: Result, k: int, first: int = 0, count: int = 6) -> Figure:
     if first and found is not None:  # on the scale of the most important input, so that a small effect looks small
         leading = int(found.order[0])
         means = partial_dependence(fit, k - 1, leading, grid_of(inputs[leading], 40))
-        every = np.append(every, means[:, shown[0][0] :])
+        every = np.append(every, means[:, [output for output, _ in shown]])
     margin = 0.08 * np.ptp(every) if np.ptp(every) > 1e-9 * np.abs(every).max() else np.abs(every).max() / 10 or 1
     up = replace(axis_of(target), limits=(every.min() - margin, every.max() + margin))
     if target.levels:

@@ -7,6 +7,7 @@ import numpy as np
 from srm_gui.report.content import SYMBOLS, Axis, Figure, Panel, Series, style_of
 from srm_gui.report.numbers import percent
 from srm_gui.report.plots.points import axis_of, bars, scatter, wants_log
+from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.data.encoding import Variable
 from srm_gui.study.diagnostics import classes, scored
 from srm_gui.study.diagnostics.scored import Scored
@@ -20,11 +21,12 @@ def which_rows(tested: Scored) -> str:
     return "held-out rows" if tested.unseen else "fitted rows"
 
 
-def agreement(tested: Scored, target: Variable, rows: str = "") -> Panel:
+def agreement(tested: Scored, fit: Fit, rows: str = "") -> Panel:
     """Predictions against what was observed."""
+    target = fit.models.target
     name = (rows or which_rows(tested)).capitalize()
     if len(target.levels) == 2:
-        return _separation(tested, target, name)
+        return _separation(tested, target, fit.positive, name)
     if target.levels:
         given = np.where(tested.observed < 0, 0, tested.outputs[np.arange(len(tested.rows)), tested.observed])
         across = Axis("Probability given to the observed class", (0, 1), form="percent")
@@ -42,17 +44,19 @@ def agreement(tested: Scored, target: Variable, rows: str = "") -> Panel:
     return Panel(across, up, series)
 
 
-def _separation(tested: Scored, target: Variable, name: str) -> Panel:
+def _separation(tested: Scored, target: Variable, positive: int, name: str) -> Panel:
     """Each class's own spread of probabilities, so that a rare one can be seen."""
-    top = min(1.0, float(np.ceil(tested.outputs[:, 1].max() * 10 + 1e-9)) / 10)
+    top = min(1.0, float(np.ceil(tested.outputs[:, positive].max() * 10 + 1e-9)) / 10)
     series = []
     for at, level in enumerate(target.levels):
-        counts, edges = np.histogram(tested.outputs[tested.observed == at, 1].clip(0, top), 15, (0, top))
+        counts, edges = np.histogram(tested.outputs[tested.observed == at, positive].clip(0, top), 15, (0, top))
         middles, width = (edges[1:] + edges[:-1]) / 2, edges[1] * 0.44
         label = f"{name} that are {level} ({counts.sum():,})"
         shares = counts / max(counts.sum(), 1)
         series.append(Series("bars", middles + (at - 0.5) * width, shares, label, at, size=width, hollow=not at))
-    across = Axis(f"Predicted probability that {target.name} is {target.levels[1]}", (0, top), form="percent")
+    across = Axis(
+        f"Predicted probability that {target.name} is {target.levels[positive]}", (0, top), form="percent"
+    )
     return Panel(across, Axis("Share of the class", form="percent"), series)
 
 
@@ -60,7 +64,7 @@ def residuals(result: Result, k: int) -> Figure:
     target, tested = result.fit.models.target, scored.held_out(result.fit, k - 1)
     if target.levels:
         title = f"Confusion on {which_rows(tested)}, with {result.phrase(k)}"
-        return Figure("residuals", title, [_confusion(tested, target, result.settings.threshold)], shape=0.5)
+        return Figure("residuals", title, [_confusion(tested, target, result.cutoff)], shape=0.5)
     predicted, errors, label, form = tested.outputs[:, 0], tested.residuals, "Observed − predicted", Axis()
     if result.fit.settings.weights in ("1/x2", "1/y2") and (predicted > 0).all():
         errors, label, form = errors / predicted, "Observed ÷ predicted − 1", Axis(form="percent")
@@ -100,7 +104,7 @@ def _confusion(tested: Scored, target: Variable, threshold: float) -> Panel:
 def roc(result: Result, k: int) -> Figure | None:
     """The ROC and precision-recall curves."""
     levels, tested = result.fit.models.target.levels, scored.held_out(result.fit, k - 1)
-    if not levels or not (rankings := classes.rankings(tested)):
+    if not levels or not (rankings := classes.rankings(tested, result.fit.positive)):
         return None
     ranks = [Series("line", np.array([0, 1.0]), np.array([0, 1.0]), "Guessing", "muted", "dot")]
     precisions = []
@@ -115,7 +119,7 @@ def roc(result: Result, k: int) -> Figure | None:
         ranks.append(Series("line", alarms, found, name, ink, style_of(ink)))
         precisions.append(Series("line", found, precision, name, ink, style_of(ink), in_legend=False))
     if len(levels) == 2:
-        (right, false), (missed, hit) = classes.confusion(tested, result.settings.threshold)
+        right, false, missed, hit = classes.outcomes(tested, result.cutoff, result.fit.positive)
         mark = Series(
             "points", np.empty(0), name=f"Threshold {percent(result.settings.threshold)}", ink=3, size=10
         )
@@ -124,7 +128,14 @@ def roc(result: Result, k: int) -> Figure | None:
         if hit + false:
             precisions.append(replace(mark, x=found, y=np.array([hit / (hit + false)]), in_legend=False))
         precisions.append(
-            Series("line", np.array([0, 1.0]), np.full(2, rankings[1].precision[-1]), "", "muted", "dot")
+            Series(
+                "line",
+                np.array([0, 1.0]),
+                np.full(2, rankings[result.fit.positive].precision[-1]),
+                "",
+                "muted",
+                "dot",
+            )
         )
     panels = [
         Panel(_share("1 − specificity"), _share("Sensitivity"), ranks, "ROC"),
@@ -141,7 +152,7 @@ def probabilities(result: Result, k: int) -> Figure | None:
     if not levels:
         return None
     tested = scored.held_out(result.fit, k - 1)
-    stated, observed, counts = classes.reliability(tested)
+    stated, observed, counts = classes.reliability(tested, result.fit.positive)
     error = np.sqrt(observed * (1 - observed) / counts)
     top = min(1.0, 1.15 * max(stated.max(), (observed + error).max()))
     series = [
@@ -150,7 +161,7 @@ def probabilities(result: Result, k: int) -> Figure | None:
         Series("line", stated, observed, "Observed ± s.e.", 0, symbol=SYMBOLS[0]),
     ]
     limits = (-0.02 * top, 1.02 * top)
-    of = levels[1] if len(levels) == 2 else "a class"
+    of = levels[result.fit.positive] if len(levels) == 2 else "a class"
     panel = Panel(_share(f"Predicted probability of {of}", limits), _share("Observed frequency", limits), series)
     return Figure(
         "probabilities", f"Reliability on {which_rows(tested)}, with {result.phrase(k)}", [panel], shape=0.48

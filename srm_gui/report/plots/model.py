@@ -41,7 +41,7 @@ def model(result: Result, k: int) -> Figure:
 
 def _agreement(result: Result, k: int) -> Panel:
     fit = result.fit
-    panel, (values, y, left) = agreement(scored.held_out(fit, k - 1), fit.models.target), scored.excluded(fit)
+    panel, (values, y, left) = agreement(scored.held_out(fit, k - 1), fit), scored.excluded(fit)
     if fit.models.target.levels or not len(left):
         return panel
     return replace(panel, series=[*panel.series, *crosses(y, fit.models.predict(values, k).values, left)])
@@ -122,7 +122,7 @@ def _maps(result: Result, k: int) -> list[Panel]:
     centres = [low + (np.arange(side) + 0.5) * (high - low) / side for low, high in box]
     points = [axis.ravel() for axis in np.meshgrid(*centres, indexing="ij")]
     outputs = _outputs(result, k, points)
-    maps = {"Model": decide(outputs, result.settings.threshold)}
+    maps = {"Model": decide(outputs, result.cutoff)}
     if isinstance(source, Simulation):
         truth = source.truth(np.column_stack(points))
         maps = {"System": (truth > 0).astype(int) if SYSTEMS[source.system].classes else truth} | maps
@@ -143,7 +143,9 @@ def _maps(result: Result, k: int) -> list[Panel]:
     }
     panels = [Panel(across, up, [image, *marks], name) for name, image in images.items()]
     if len(target.levels) == 2:  # a rare class may be the likelier nowhere
-        lines = Series("contours", box[0], box[1], grid=outputs[:, 1].reshape(side, side), ink="muted")
-        title = f"Model, with lines of P({target.levels[1]})"
+        lines = Series(
+            "contours", box[0], box[1], grid=outputs[:, result.fit.positive].reshape(side, side), ink="muted"
+        )
+        title = f"Model, with lines of P({target.levels[result.fit.positive]})"
         return [*panels[:-1], replace(panels[-1], series=[images["Model"], lines, *marks], title=title)]
     return [*panels[:-1], replace(panels[-1], title=f"Model of {target.name}", scale=levels)]

@@ -41,7 +41,7 @@ def _far_off(fitted: Floats, new: Floats) -> Mask:
     limit = MARGIN * (own / (1 - own)).max()
     far = np.empty(len(new), bool)
     for cut in blocks(*new.shape):
-        z = np.nan_to_num((new[cut] - centre) / scale).clip(-1e100, 1e100)
+        z = np.nan_to_num((new[cut].clip(-1e150, 1e150) - centre) / scale).clip(-1e100, 1e100)
         scores = (z @ directions.T) ** 2
         far[cut] = scores @ (1 / (lengths**2 + ridge)) + ((z**2).sum(axis=1) - scores.sum(axis=1)) / ridge > limit
     return far

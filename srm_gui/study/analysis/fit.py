@@ -1,7 +1,7 @@
 """The costly half of an analysis: everything that needs models to be fitted."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -83,7 +83,10 @@ class Fit:
             self.settings.transform,
             self.settings.spectra,
         )
-        parts += (None if self.settings.intercept else "no-intercept",)
+        parts += (
+            "log-input" if self.settings.log_inputs else None,
+            None if self.settings.intercept else "no-intercept",
+        )
         return "-".join(part.replace(",", "-") for part in parts if part and part != "none")
 
     @property
@@ -101,6 +104,15 @@ class Fit:
         target = self.models.target
         values = target.read(self.table[target.name])[self.used]
         return values.astype(np.intp) if target.levels else values
+
+    @cached_property
+    def positive(self) -> int:
+        """Of two classes, the one that is looked for: the second, unless the first is clearly the rarer."""
+        return 0 if len(self.models.target.levels) == 2 and self.targets.mean() > 0.6 else 1
+
+    def cutoff(self, threshold: float) -> float:
+        """A threshold on the positive class's probability, as one on the second's."""
+        return threshold if self.positive else 1 - threshold
 
     @property
     def held_out_targets(self) -> Floats:

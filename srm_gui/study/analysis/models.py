@@ -64,7 +64,9 @@ class Models:
             undefined = np.asarray(np.isinf(prepared).any(axis=1))
             if undefined.any():
                 prepared = np.where(undefined[:, None], 0, prepared)
-            outputs = self.limited(restore_outputs(self.steps, self.path.outputs(prepared, positions)))
+            with np.errstate(over="ignore", invalid="ignore"):  # far outside the data, a model may overflow
+                outputs = restore_outputs(self.steps, self.path.outputs(prepared, positions))
+            outputs = self.limited(outputs)
             return np.where(undefined[:, None, None], np.nan, outputs) if undefined.any() else outputs
 
         return np.concatenate(list(parallel_map(one, blocks(len(x), self.path.width))))
@@ -79,13 +81,14 @@ class Models:
             raise InputError(f"The position k must be a whole number from 1 to {positions}, not {k}.")
         return int(k) - 1
 
-    def predict(self, values: Sequence[Floats], k: int, threshold: float = 0.5) -> Predictions:
+    def predict(self, values: Sequence[Floats], k: int, cutoff: float = 0.5) -> Predictions:
         index, usable = self.index(k), self.predictable(values)
         outputs = np.full((len(usable), len(self.target.levels) or 1), np.nan)
         if usable.any():
             chosen = values if usable.all() else [own[usable] for own in values]
             outputs[usable] = self.outputs(chosen, slice(index, index + 1))[:, 0]
-        decided = np.where(np.isnan(outputs[:, 0]), np.nan, decide(outputs, threshold))
+        outputs[~np.isfinite(outputs).all(axis=1)] = np.nan
+        decided = np.where(np.isnan(outputs[:, 0]), np.nan, decide(outputs, cutoff))
         return Predictions(decided, outputs)
 
     def column(self, predictions: Predictions) -> Column:

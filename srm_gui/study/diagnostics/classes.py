@@ -53,7 +53,14 @@ class Ranking:
         return np.append(found[0], found)
 
     @property
-    def auc(self) -> float:
+    def outcomes(scored: Scored, cutoff: float, positive: int) -> tuple[int, int, int, int]:
+    """For two classes: the true negatives, false positives, false negatives and true positives."""
+    counts = confusion(scored, cutoff)
+    right, false, missed, hit = (counts if positive else counts[::-1, ::-1]).ravel().tolist()
+    return right, false, missed, hit
+
+
+def auc(self) -> float:
         return float(np.trapezoid(self.sensitivity, self.false_alarms))
 
     @property
@@ -61,11 +68,11 @@ class Ranking:
         return float(np.diff(self.sensitivity) @ self.precision[1:])
 
 
-def rankings(scored: Scored) -> dict[int, Ranking]:
-    """Of the second of two classes, or of each of more."""
+def rankings(scored: Scored, positive: int = 1) -> dict[int, Ranking]:
+    """Of the `positive` one of two classes, or of each of more."""
     classes = scored.outputs.shape[1]
-    found = {positive: Ranking.of(scored, positive) for positive in range(1 if classes == 2 else 0, classes)}
-    return {positive: ranking for positive, ranking in found.items() if ranking}
+    found = {own: Ranking.of(scored, own) for own in ([positive] if classes == 2 else range(classes))}
+    return {own: ranking for own, ranking in found.items() if ranking}
 
 
 def auc(scored: Scored) -> float | None:
@@ -74,10 +81,10 @@ def auc(scored: Scored) -> float | None:
     return float(np.mean(areas)) if areas else None
 
 
-def reliability(scored: Scored) -> tuple[Floats, Floats, Floats]:
+def reliability(scored: Scored, positive: int = 1) -> tuple[Floats, Floats, Floats]:
     """For bands of stated probability that hold like numbers of rows: its mean, the frequency, and the count."""
     classes = np.arange(scored.outputs.shape[1])
-    classes = classes[1:] if len(classes) == 2 else classes
+    classes = classes[[positive]] if len(classes) == 2 else classes
     stated, happened = scored.outputs[:, classes].ravel(), (scored.observed[:, None] == classes).ravel()
     bands = int(np.clip(min(happened.sum(), (~happened).sum()) // 8, 3, 10))
     edges = np.unique(np.quantile(stated, np.arange(1, bands) / bands))

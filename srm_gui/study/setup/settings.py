@@ -106,7 +106,7 @@ class Settings(Checked):
         None, "Use family", Mark({}), "Which of the families tried is reported and predicts.", "Recommended",
         section="")
     threshold: float = option(
-        0.5, "Threshold", Real(1), "With two classes, the second is predicted where it is likelier than this.",
+        0.5, "Threshold", Real(1), "Of two classes, the rarer is predicted where it is likelier than this.",
         section="")
 
     weights: str | None = option(
