@@ -53,14 +53,7 @@ class Ranking:
         return np.append(found[0], found)
 
     @property
-    def outcomes(scored: Scored, cutoff: float, positive: int) -> tuple[int, int, int, int]:
-    """For two classes: the true negatives, false positives, false negatives and true positives."""
-    counts = confusion(scored, cutoff)
-    right, false, missed, hit = (counts if positive else counts[::-1, ::-1]).ravel().tolist()
-    return right, false, missed, hit
-
-
-def auc(self) -> float:
+    def auc(self) -> float:
         return float(np.trapezoid(self.sensitivity, self.false_alarms))
 
     @property
@@ -73,6 +66,13 @@ def rankings(scored: Scored, positive: int = 1) -> dict[int, Ranking]:
     classes = scored.outputs.shape[1]
     found = {own: Ranking.of(scored, own) for own in ([positive] if classes == 2 else range(classes))}
     return {own: ranking for own, ranking in found.items() if ranking}
+
+
+def outcomes(scored: Scored, cutoff: float, positive: int) -> tuple[int, int, int, int]:
+    """For two classes: the true negatives, false positives, false negatives and true positives."""
+    counts = confusion(scored, cutoff)
+    right, false, missed, hit = (counts if positive else counts[::-1, ::-1]).ravel().tolist()
+    return right, false, missed, hit
 
 
 def auc(scored: Scored) -> float | None:
