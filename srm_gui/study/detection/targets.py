@@ -87,7 +87,7 @@ def _is_flag(column: Column) -> bool:
     flag, state = FLAG_NAME.fullmatch(column.name), STATE_NAME.fullmatch(column.name)
     if not (flag or state):
         return False
-    if not flag and any(OUTCOME.search(level) for level in column.levels[:6]):
+    if not flag and any(OUTCOME.search(label) for label in column.labels[:6]):
         return False
     counts = np.unique(column.present[: 10 * MOST_ROWS], return_counts=True)[1]
     return bool(len(counts) <= 16 if flag else len(counts) <= 6 and counts.max() >= 0.85 * counts.sum())
