@@ -1,8 +1,10 @@
 """The tables that describe the data."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
+from srm_gui.arrays import Mask
 from srm_gui.files.spreadsheets import Cell
 from srm_gui.report.content import Field, Sheet
 from srm_gui.study.data.table import Column, Table
@@ -22,7 +24,7 @@ def summary(column: Column) -> tuple[Cell, ...]:
     return column.name, column.kind, column.missing, low, high, scale * scaled.mean(), scale * scaled.std()
 
 
-def columns(table: Table, names: Sequence[str] | None = None) -> Sheet:
+def columns(table: Table, names: Sequence[str] | None = None, rows: Mask | None = None) -> Sheet:
     fields = [Field("Column"), Field("Kind"), Field("Missing", form=",d")]
     fields += [
         Field("Least", form="measured"),
@@ -30,7 +32,10 @@ def columns(table: Table, names: Sequence[str] | None = None) -> Sheet:
         Field("Mean"),
         Field("Deviation"),
     ]
-    return Sheet("Columns", fields, [summary(table[name]) for name in dict.fromkeys(names or table.names)])
+    shown = [table[name] for name in dict.fromkeys(names or table.names)]
+    if rows is not None and not rows.all():
+        shown = [replace(column, values=column.values[rows]) for column in shown]
+    return Sheet("Columns", fields, [summary(column) for column in shown])
 
 
 def exclusions(result: Result) -> Sheet:

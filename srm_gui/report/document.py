@@ -15,7 +15,6 @@ from srm_gui.report.command import commands
 from srm_gui.report.content import Block, Figure, Sheet, Text
 from srm_gui.report.phrases import inputs_of, is_constant, subject
 from srm_gui.report.plots import bench
-from srm_gui.study.analysis.problem import keep
 from srm_gui.study.project import Project
 from srm_gui.study.result import Result
 
@@ -158,11 +157,10 @@ class _Writer:
         yield from (Text(note, "bullet") for note in fit.data_notes)
         yield data_sheets.exclusions(self.result)
         inputs, note = np.array(settings.inputs or ()), ""
-        used = replace(fit.table, columns=tuple(keep(column, fit.used) for column in fit.table.columns))
         if fit.wavelengths is not None:
             inputs, note = inputs[np.isnan(fit.wavelengths)], f"The inputs are {inputs_of(fit, 8)}."
         roles = [settings.target, *inputs.tolist(), settings.group, settings.time]
-        yield replace(data_sheets.columns(used, list(filter(None, roles))), note=note)
+        yield replace(data_sheets.columns(fit.table, list(filter(None, roles)), fit.used), note=note)
 
     def runs(self) -> Iterator[Part]:
         if self.project.runs:

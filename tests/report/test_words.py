@@ -98,6 +98,16 @@ def test_a_default_structure_extends_itself_while_its_risk_falls():
     assert result.sizes[-1] > 16 and result.fit.cv_risk.min() < 0.001
 
 
+def test_a_season_that_the_model_leaves_out_is_named():
+    rng, t = np.random.default_rng(0), np.arange(96.0)
+
+    def warnings(y):
+        return " ".join(srm_gui.analyze({"t": t, "y": y}, "y", time="t", family="polynomial").fit.warnings)
+
+    assert "every 12 rows" in warnings(t + 30 * np.sin(t * np.pi / 6) + 7 * rng.standard_normal(96))
+    assert not any("cycle" in warnings(rng.standard_normal(96).cumsum()) for _ in range(10))
+
+
 def test_noise_gets_no_model():
     rng = np.random.default_rng(0)
     said = verdict(srm_gui.analyze(rng.random((100, 20)), rng.standard_normal(100)))

@@ -18,6 +18,7 @@ from srm_gui.learning.preparation.step import prepare_sample
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.walk import Walk, walk
 from srm_gui.stored import stored
+from srm_gui.study.analysis.cautions import cycle, outlier
 from srm_gui.study.analysis.models import Models
 from srm_gui.study.analysis.problem import Problem, family_of, on_basis, pose
 from srm_gui.study.analysis.schemes import Validation, scheme_of, validate
@@ -254,7 +255,13 @@ def fit_problem(source: DataSource, problem: Problem, validation: Validation, pr
         rounding=float(np.max(rounding)),
         data_notes=(*problem.table.notes, *problem.notes),
         method_notes=(*validation.notes, *walked.notes),
-        warnings=(*choices.warnings, *validation.warnings, *_outlier(problem, walked), *failures),
+        warnings=(
+            *choices.warnings,
+            *validation.warnings,
+            *outlier(problem, walked),
+            *cycle(walked, validation.order),
+            *failures,
+        ),
         held_out=walked.held_out,
         baseline_risks=walked.baseline_risks,
         weights=problem.sample.weights,
@@ -265,20 +272,3 @@ def fit_problem(source: DataSource, problem: Problem, validation: Validation, pr
         scheme_reason=choices.scheme_reason,
         target_guessed=choices.target_guessed,
     )
-
-
-def _outlier(problem: Problem, walked: Walk) -> list[str]:
-    """Name the row, if there is one, without which a far better model would be found."""
-    probe, sample = walked.probe, problem.sample
-    tested = ~np.isnan(probe.held_out).any(axis=(1, 2))
-    if sample.classes or tested.sum() < 20:
-        return []
-    rows = probe.rows[tested]
-    errors = np.minimum(np.abs(probe.held_out[tested, :, 0] - sample.y[rows, None]), 1e100) ** 2
-    if sample.weights is not None:
-        errors *= sample.weights[rows, None]
-    without = np.sort(errors, axis=0)[:-1].mean(axis=0)
-    if without.min() >= 0.5 * errors.mean(axis=0).min() or errors.mean(axis=0).min() < 1e-12 * sample.y.var():
-        return []
-    row = np.flatnonzero(problem.used)[rows[errors[:, without.argmin()].argmax()]] + 1
-    return [f"Row {row:,} of the data alone makes most of the error, and may sway the choice. Check its values."]
