@@ -74,3 +74,19 @@ def test_a_band_on_log_axes_is_filled_where_it_should_be_in_a_file(prepared):
     image = pictures.image(figure, Size(100, 100, 96))
     middle, corner = image.pixelColor(205, 180), image.pixelColor(120, 60)
     assert middle.blue() > middle.red() + 10 and corner == Qt.GlobalColor.white
+
+
+@pytest.mark.parametrize("height", [180, 400])
+def test_long_names_down_the_side_never_run_into_each_other(canvas, height):
+    names = [f"Partial least squares after treatment {at}" for at in range(6)]
+    canvas.resize(600, height)
+    canvas.show_figure(
+        points(range(1, 7), range(6), across=Axis("", (0.4, 6.6), ticks=names), sideways=True), LIGHT
+    )
+    axis = canvas.shown[0].left
+    labels = axis.tickStrings(axis.tickValues(0.4, 6.6, axis.height())[0][1])
+    assert len(labels) == 6
+    assert max(len(label.splitlines()) for label in labels) * axis.metrics.height() <= axis.height() / 6.2
+    assert (
+        max(axis.metrics.horizontalAdvance(line) for label in labels for line in label.splitlines()) < axis.width()
+    )

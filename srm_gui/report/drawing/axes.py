@@ -63,7 +63,11 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
         pixels = 1e4 if self.axis.ticks else 250  # any of the names may come to be shown
         lines = "\n".join(self._ticks(low, high, pixels).values()).splitlines()
         widest = max(map(self.metrics.horizontalAdvance, lines), default=0)
-        return widest + 14 + (self.metrics.height() + 8 if self.axis.label else 0)
+        return widest + self._beside_labels
+
+    @property
+    def _beside_labels(self) -> float:
+        return 14 + (self.metrics.height() + 8 if self.axis.label else 0)
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         low, high = min(low, high), max(low, high)
@@ -103,7 +107,10 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
         each = pixels / (high - low)
         room = self.widest_name if self.upright else max(each - 6, 72)
         shown = range(max(1, math.ceil(low)), min(len(names), math.floor(high)) + 1)
-        labels = [self._fitted(names[at - 1], room, wrap=self.upright and len(names) <= FEW) for at in shown]
+        wrap = self.upright and len(names) <= FEW
+        if wrap and each < 2 * self.metrics.height():  # two lines would run into the next name
+            wrap, room = False, self.width() - self._beside_labels + 1
+        labels = [self._fitted(names[at - 1], room, wrap=wrap) for at in shown]
         step = max(1, math.ceil((self._extent(labels) + (0 if self.upright else 10)) / each))
         ticks = list(zip(map(float, shown), labels, strict=True))
         starts = range(min(step, len(ticks)))  # the shortest labels are the roundest sizes

@@ -57,7 +57,8 @@ def kept_runs(runs: Sequence[Result], names: Sequence[str]) -> Figure:
 
 
 def _shape(results: Sequence[Result]) -> float:
-    return min(0.19 + 0.032 * len(results), 1.2)
+    """A few names have room for two lines each."""
+    return min(0.19 + max(0.032 * len(results), 0.05 * min(len(results), 7)), 1.2)
 
 
 def _errors(results: Sequence[Result], names: Sequence[str], marks: dict[int, tuple[str, int]]) -> Panel:

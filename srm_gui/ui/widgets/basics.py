@@ -213,7 +213,7 @@ class Chooser(QComboBox):
         painter, look = QStylePainter(self), QStyleOptionComboBox()
         self.initStyleOption(look)
         painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, look)
-        text, room, metrics = look.currentText, self.width() - 25, self.fontMetrics()
+        text, room, metrics = look.currentText, self.width() - 28, self.fontMetrics()
         if text.endswith(AUTO) and metrics.horizontalAdvance(text) > room:  # grey says the same, as in a field
             text = text.removesuffix(AUTO)
             painter.setPen(grey := self.palette().color(QPalette.ColorRole.PlaceholderText))
