@@ -38,7 +38,7 @@ def guarantee(result: Result) -> str:
     choice = f"SRM chooses {result.phrase(k)}"
     if settings.loss_bound is None and loss_range(fit) is None:
         return f"{choice}. Nothing is guaranteed of its true risk, as {fit.loss.words} has no bound."
-    if fit.units is not None or fit.order is not None or fit.design:
+    if fit.units is not None or fit.order is not None or fit.design not in ("", "spectra"):
         return f"{choice}. Nothing is guaranteed of its true risk, as the rows are not independent draws."
     conditions = []
     if not fit.models.target.levels or settings.loss_bound is not None:
