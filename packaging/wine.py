@@ -128,7 +128,7 @@ class Windows:
 
 STEPS = {
     "setup": [],
-    "test": ["-m", "pytest", "-q"],
+    "test": ["-m", "pytest", "-q", "-o", "faulthandler_timeout=1800"],
     "bundle": ["packaging/bundle.py"],
     "smoke": ["packaging/smoke.py"],
 }

@@ -53,7 +53,8 @@ def analyze(arguments: Namespace, progress: Progress) -> str:
     for sheet in (*job, *predicted):
         if isinstance(sheet, Sheet) and sheet.rows:
             said += [Text(sheet.title, "heading"), document.shortened(sheet)]
-    return plain_text([*said, Text("", "heading"), *_bullets(result.notes)])
+    notes = [note for note in result.notes if note not in result.fit.warnings]  # those are in the verdict
+    return plain_text([*said, Text("", "heading"), *_bullets(notes)])
 
 
 def compare(arguments: Namespace, progress: Progress) -> str:

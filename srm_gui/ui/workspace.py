@@ -30,6 +30,7 @@ def _same_work(project: Project, source: DataSource, settings: Settings) -> bool
 
 class Workspace(Editing):
     announced = Signal(str)
+    opened = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -82,7 +83,7 @@ class Workspace(Editing):
 
     def show_position(self, k: int) -> None:
         if self.result and k in self.result.positions and k != self.shown:
-            self._shown = k
+            self._shown, self.selected_rows = k, frozenset()
             self.changed.emit()
 
     @property
@@ -104,6 +105,7 @@ class Workspace(Editing):
         self.history, self.saved_stamp, self._finished = History(), object(), None
         self._slow = project.result is not None and project.result.fit.rows > 100_000
         self._go(Step(project, object() if unsaved else self.saved_stamp))
+        self.opened.emit()
 
     def adopt(self, source: DataSource, settings: Settings, result: Result | None = None) -> None:
         """Turn to other data or settings within this project."""
