@@ -25,6 +25,7 @@ STYLES = {
 }
 FAINT = {"span": 22, "band": 42, "shape": 45}
 FEW_POINTS = 100  # the labels of contours keep clear of so many
+EDGE = 0.05  # of the box; nearer to its side, a contour's label would be cut
 SWAP = QTransform(0, 1, 1, 0, 0, 0)
 Limits = tuple[float, float]
 
@@ -139,7 +140,10 @@ def _contours(series: Series, panel: Panel, corner: Floats, sides: Floats, theme
     places = (np.column_stack([placed(own.x, panel.x), placed(own.y, panel.y)]) for own in marked)
     taken = [(point - corner) / sides for own in places for point in own]
     for text, points in lines.items():
-        taken.append(clearest(points, taken))
+        inside = points[np.minimum(points, 1 - points).min(axis=1) > EDGE]
+        if not len(inside):
+            continue
+        taken.append(clearest(inside, taken))
         label = pg.TextItem(text, theme.colour("text"), anchor=(0.5, 0.5), fill=theme.colour("paper", 205))
         label.setFont(font(11))
         label.textItem.document().setDocumentMargin(1)

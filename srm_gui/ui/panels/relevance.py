@@ -3,6 +3,7 @@
 from srm_gui.learning.linear.penalised import PenalisedFamily
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.analysis.problem import family_of
+from srm_gui.study.result import Result
 from srm_gui.study.setup.options import options
 from srm_gui.study.setup.settings import Settings
 from srm_gui.ui import rows
@@ -51,13 +52,19 @@ def relevant(workspace: Workspace) -> dict[str, bool]:
     return {name: own or getattr(settings, name) != declared[name].default for name, own in applies.items()}
 
 
+def _about_sizes(result: Result) -> str:
+    said = f"A size is the {result.fit.family.knob}"
+    step = next((k for k in result.positions if result.tick(k) != result.size(k)), None)
+    return f"{said}, or a step between two: {result.size(step)} is {result.phrase(step)}." if step else f"{said}."
+
+
 def reasons(workspace: Workspace) -> dict[str, str]:
     """A line to stand under each setting that was left to the program."""
     found, settings = workspace.choices.reasons if workspace.choices else {}, workspace.settings
     found = {name: text for name, text in found.items() if getattr(settings, name) is None}
     found = {name: text for name, text in found.items() if name == "cv" or text != found.get("cv")}
     if workspace.result and workspace.settled:
-        found["sizes"] = f"A size is the {workspace.result.fit.family.knob}."
+        found["sizes"] = _about_sizes(workspace.result)
         if len(fits := workspace.result.contest.fits if workspace.result.contest else ()) > 1:
             found["family"] = f"Chosen from {len(fits)}, on the same splits."
     return found

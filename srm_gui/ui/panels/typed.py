@@ -8,7 +8,7 @@ from srm_gui.errors import InputError
 from srm_gui.files import new_rows
 from srm_gui.report import laboratory
 from srm_gui.report.content import Fact
-from srm_gui.report.numbers import chance, number, span
+from srm_gui.report.numbers import chance, number, percent, span
 from srm_gui.report.predictions import predictions
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.laboratory.unknowns import unknowns_among_standards
@@ -46,6 +46,8 @@ def _predicted(result: Result, k: int, given: Table) -> Answer:
     table, target = predictions(result, k, given), result.fit.models.target
     chances = sorted(((table[f"P({level})"].values[0], level) for level in target.levels), reverse=True)
     detail = ", ".join(f"{level} {chance(own)}" for own, level in chances[:3] if not np.isnan(own))
+    if len(chances) == 2 and (threshold := result.settings.threshold) != 0.5:  # the less likely class may be named
+        detail += f"; the threshold for {target.levels[result.fit.positive]} is {percent(threshold)}"
     fact = Fact("Prediction", _text(table["prediction"]), detail or _interval(table, "90%"))
     if np.isnan(table["prediction"].values[0]):
         return Answer([fact], "The model gives no prediction for these values. Is one missing, or out of range?")
