@@ -9,7 +9,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import SplineTransformer, StandardScaler
 
 import srm_gui
-from benchmarks.measuring import peak_megabytes, seconds, show, table
+from benchmarks.measuring import alone, show, table
 
 NEW_ROWS = 5_000
 
@@ -66,6 +66,4 @@ def run(seed):
     for rows in (100, 1_000, 20_000):
         for classes in (False, True):
             race(rng, rows, classes)
-    x, y = table(rng, 1_000_000, 10)
-    show("A million rows × 10", f"{seconds(lambda: srm_gui.analyze(x, y)):.0f} s")
-    show("Its peak memory, beside the table's own", f"{peak_megabytes(lambda: srm_gui.analyze(x, y)):,.0f} MB")
+    alone("A million rows × 10", "x, y = table(rng, 1_000_000, 10)", seed)

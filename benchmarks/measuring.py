@@ -1,7 +1,19 @@
+import subprocess
+import sys
 import time
-import tracemalloc
 
 import numpy as np
+
+ALONE = """
+import time, numpy as np, srm_gui
+from benchmarks.measuring import table
+rng = np.random.default_rng({seed})
+{setup}
+srm_gui.analyze(x[:99], y[:99])
+started = time.perf_counter()
+srm_gui.analyze(x, y, **{settings})
+print(time.perf_counter() - started, open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
 
 
 def seconds(work, budget=1.0, most=9):
@@ -14,12 +26,11 @@ def seconds(work, budget=1.0, most=9):
     return min(times)
 
 
-def peak_megabytes(work):
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
+def alone(what, setup, seed, **settings):
+    """Show the time and the peak memory of one analysis in a process of its own. `setup` makes x and y."""
+    program = ALONE.format(seed=seed, setup=setup, settings=settings)
+    taken, kilobytes = map(float, subprocess.check_output([sys.executable, "-c", program]).split())
+    show(what, f"{taken:.1f} s", f"peak {kilobytes / 1e3:,.0f} MB")
 
 
 def show(what, figure, detail=""):

@@ -1,12 +1,9 @@
-import subprocess
-import sys
-
 import numpy as np
 from sklearn.linear_model import LinearRegression, RidgeCV
 from sklearn.neighbors import KNeighborsRegressor
 
 import srm_gui
-from benchmarks.measuring import costs, faster, gaussians, seconds, show, table
+from benchmarks.measuring import alone, costs, faster, gaussians, seconds, table
 from benchmarks.peers import Leading, curve
 from srm_gui.learning import calibration
 from srm_gui.study.analysis import fit
@@ -14,16 +11,7 @@ from srm_gui.study.experiments import bench
 from srm_gui.study.experiments.experiment import Experiment
 from tests.samples import splits_of
 
-MILLION = """
-import sys, time, numpy as np, srm_gui
-rng = np.random.default_rng(int(sys.argv[2]))
-x = rng.random((int(sys.argv[1]), 2))
-y = np.sin(6 * x[:, 0]) * x[:, 1] + 0.1 * rng.standard_normal(len(x))
-srm_gui.analyze(x[:99], y[:99])
-started = time.perf_counter()
-srm_gui.analyze(x, y, family="rbf", sizes=range(5, 101, 5))
-print(time.perf_counter() - started, open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
-"""
+SURFACE = "x = rng.random(({0}, 2)); y = np.sin(6 * x[:, 0]) * x[:, 1] + 0.1 * rng.standard_normal({0})"
 
 
 def run(seed):
@@ -33,13 +21,8 @@ def run(seed):
         least_squares(rng, rows, terms, positions)
     ridge_and_neighbours(rng)
     for rows in (250_000, 1_000_000):
-        printed = subprocess.check_output([sys.executable, "-c", MILLION, str(rows), str(seed)], text=True)
-        time, kilobytes = map(float, printed.split())
-        show(
-            f"{rows:,} rows, 2 inputs, 100 Gaussians, 20 positions",
-            f"{time:.1f} s",
-            f"peak {kilobytes / 1e3:.0f} MB",
-        )
+        name = f"{rows:,} rows, 2 inputs, 100 Gaussians, 20 positions"
+        alone(name, SURFACE.format(rows), seed, family="rbf", sizes=range(5, 101, 5))
     experiments(seed)
 
 

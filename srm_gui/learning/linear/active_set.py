@@ -115,7 +115,7 @@ def _solve_on(gram: Floats, right: Floats, kept: Indices) -> Floats:
 
 def _drop_all(gram: Floats, right: Floats, signs: Floats) -> Floats:
     weights, dropped = _solve(gram, right), np.zeros(len(right), bool)
-    while (wrong := weights * signs < 0).any():
+    while np.count_nonzero(wrong := weights * signs < 0):
         check_cancelled()
         dropped |= wrong
         weights = _solve_on(gram, right, (~dropped).nonzero()[0])
