@@ -1,6 +1,7 @@
 """Which position is recommended, and why it is not the one with the least C_k."""
 
 import numpy as np
+from scipy.special import fdtri
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.calibration.comparison import Comparison
@@ -57,8 +58,20 @@ def _by_custom(
         # With about two rows for each parameter, AICc is nearly all penalty; with fewer, none is fixed.
         parameters = walk.path.dimension[positions]
         if rows >= 2 * (parameters[price.argmin()] + 1):
-            return (best, "aicc") if best in positions[price <= PRICE_OF_AICC] else None
+            # Shrinking towards a simpler curve is safe, whatever a few held-out levels make it cost.
+            cheap = (price <= PRICE_OF_AICC) | (positions < positions[price.argmin()])
+            return (best, "aicc") if best in positions[cheap] else None
         fixed = 2 * parameters < rows
         if fixed.any() and not fixed[price.argmin()]:
             return int(positions[fixed][price[fixed].argmin()]), "few_rows"
+        if best in positions[: price.argmin()] and not _gains_clearly(evidence, best, positions[price.argmin()]):
+            return best, "aicc"
     return None
+
+
+def _gains_clearly(evidence: Evidence, simpler: int, richer: int) -> bool:
+    """The F test of the further parameters, at 1%."""
+    walk = evidence.walk
+    risks, (few, many) = walk.empirical_risk[[simpler, richer]], walk.path.dimension[[simpler, richer]]
+    extra, spare = many - few, max(evidence.sample.rows - many, 1)
+    return bool(risks[0] > risks[1] * (1 + fdtri(extra, spare, 0.99) * extra / spare))

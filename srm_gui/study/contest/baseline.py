@@ -10,6 +10,7 @@ from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.contest.paired import relative_losses, sum_by_unit
 
 LEVEL = 0.1  # of the test, for one family
+FEW = 30  # independent rows, groups or spans
 
 
 def beats_baseline(fit: Fit, index: int, tried: int = 1) -> bool:
@@ -42,7 +43,11 @@ def _significant(mean: float, deviations: Floats, level: float) -> bool:
 
 def _loses_less(fit: Fit, outputs: Floats, baseline: Floats, level: float) -> bool:
     risks, units = relative_losses(fit, slice(None), np.stack([baseline, outputs], axis=1))
-    return _significant(np.log(risks[0] / risks[1]), np.diff(units), level)
+    if _significant(np.log(risks[0] / risks[1]), np.diff(units), level):
+        return True
+    # One wild row adds much the same to both risks. That leaves their ratio in doubt, but not their difference.
+    ratio = min(risks[1] / risks[0], 1)
+    return len(units) >= FEW and _significant(1 - ratio, np.diff(units * [1, ratio]), level / 10)
 
 
 def _ranks_classes(fit: Fit, outputs: Floats, level: float) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from srm_gui.arrays import Floats, Mask
 from srm_gui.study.analysis.fit import Fit
-from srm_gui.study.contest.baseline import beats_baseline
+from srm_gui.study.contest.baseline import FEW, beats_baseline
 from srm_gui.study.contest.custom import customary, loose_curves
 from srm_gui.study.contest.paired import Paired
 
@@ -16,7 +16,6 @@ PRICE_OF_DANGER = np.log(2)  # a model that may run wild must halve the risk
 MOST_TERMS = 20
 LONG_TAIL = 4  # standard deviations, among a thousand rows
 ALIKE = 2e-3  # the mean squared difference of two models, as a share of their squared error
-FEW = 30  # independent rows, groups or spans
 LUCK = "the difference may well be luck, and it is the safer choice"
 
 

@@ -32,7 +32,7 @@ def customary(paired: Paired, cost: Floats, loose: Mask) -> int | None:
     close = (cost <= PRICE_OF_CUSTOM) | (paired.gaps <= 1.5 * paired.errors)
     if design == "standards":
         close |= _fits_as_closely(paired, int(paired.gaps.argmin()))
-    if "to-zero" in kinds and "exponentials" in kinds:
+    if "to-zero" in kinds and "exponentials" in kinds and not loose[kinds.index("exponentials")]:
         without, beside = kinds.index("to-zero"), kinds.index("exponentials")
         if paired.dimension[without] < paired.dimension[beside]:  # a plateau must be shown, and then it stays
             close[without] = _fits_as_closely(paired, beside)[without] and close[[without, beside]].any()

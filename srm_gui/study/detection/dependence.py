@@ -87,7 +87,7 @@ def wanders(values: Floats) -> bool:
     """Whether values in order drift as a random walk does, rather than scatter about a curve or trace one."""
     values = standardised(values[spaced(len(values))])
     rows, steps = len(values), np.diff(values)
-    if rows < 30 or _one_event(values):
+    if rows < 30 or _in_peaks(values):
         return False
     # Independent noise takes half of each step back, and a clean curve keeps going. Jumps and peaks say nothing.
     sizes = np.abs(steps - np.median(steps))
@@ -107,9 +107,11 @@ def wanders(values: Floats) -> bool:
     return bool(left[8] > 0.002 and as_walk < as_curve + 2 * np.log(rows))
 
 
-def _one_event(values: Floats) -> bool:
-    """Whether nearly all the movement is one peak or rise: a few steps in a row, each going on from the last."""
+def _in_peaks(values: Floats) -> bool:
+    """Whether nearly all the movement is in a few peaks or rises, whose steps each go on from the last."""
     steps = np.diff(values[:: max(len(values) // 40, 1)])
-    total = steps @ steps
-    busiest = np.convolve(steps**2, np.ones(len(steps) // 3), "valid").max()
-    return bool(busiest > 0.8 * total and steps[1:] @ steps[:-1] > 0.2 * total)
+    total, third = steps @ steps + 1e-300, len(steps) // 3
+    persistence = steps[1:] @ steps[:-1] / total
+    busiest_span = np.convolve(steps**2, np.ones(third), "valid").max() / total
+    largest_steps = np.sort(steps**2)[-third:].sum() / total
+    return bool((busiest_span > 0.8 and persistence > 0.2) or (largest_steps > 0.85 and persistence > 0.4))
