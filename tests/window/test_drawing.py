@@ -90,3 +90,11 @@ def test_long_names_down_the_side_never_run_into_each_other(canvas, height):
     assert (
         max(axis.metrics.horizontalAdvance(line) for label in labels for line in label.splitlines()) < axis.width()
     )
+
+
+def test_one_long_name_does_not_cost_the_short_ones_their_ticks(canvas):
+    names = ["0", "1", "1+cat", "1+int+cat", "2", "2+x³+cat²", "3", "4"]
+    canvas.show_figure(points(range(1, 9), range(8), across=Axis("", (0.4, 8.6), ticks=names)), LIGHT)
+    axis = canvas.shown[0].bottom
+    pixels = 8.2 * axis.metrics.horizontalAdvance(names[5])
+    assert axis.tickStrings(axis.tickValues(0.4, 8.6, pixels)[0][1]) == names

@@ -30,7 +30,7 @@ def curve(start, tmp_path):
 def test_any_position_or_rule_can_be_used_and_given_back(curve):
     window, advised = curve.window, curve.workspace.result
     card, footer = window.results.card, window.footer
-    other = next(k for k in advised.positions if k != advised.recommended)
+    other = advised.recommended + 1
     assert not footer.use_button.isEnabled() and not card.back_button.isVisible()
     curve.choose(footer.position, other)
     curve.click(footer.use_button)
@@ -92,6 +92,21 @@ def test_a_point_is_named_selected_everywhere_excluded_and_taken_back(curve, qtb
     assert result.fit.rows == 39 and cells.index(12, 0).data(Qt.ItemDataRole.FontRole).strikeOut()
     curve.menu("Undo")
     assert curve.wait().fit.rows == 40 and not cells.struck
+
+
+def test_looking_at_another_model_offers_it_in_place_of_the_selected_row(curve):
+    workspace, footer = curve.workspace, curve.window.footer
+    workspace.select_rows({12})
+    assert not footer.use_button.isVisible()
+    workspace.show_position(next(k for k in workspace.result.positions if k != workspace.shown))
+    assert footer.use_button.isVisible() and footer.use_button.isEnabled()
+
+
+def test_another_file_opens_on_the_first_page(curve, tmp_path):
+    curve.window.turn_to(TablePage)
+    curve.window.services.opener.open(tmp_path / "curve.csv")
+    curve.wait()
+    assert curve.window.page.title == "Risks"
 
 
 def test_the_verdict_changes_the_scheme(curve):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -112,6 +113,9 @@ class TickedAxis(pg.AxisItem):  # type: ignore[misc]
             wrap, room = False, self.width() - self._beside_labels + 1
         labels = [self._fitted(names[at - 1], room, wrap=wrap) for at in shown]
         step = max(1, math.ceil((self._extent(labels) + (0 if self.upright else 10)) / each))
+        widths = [self.metrics.horizontalAdvance(label) for label in labels]
+        if not self.upright and all((left + right) / 2 + 8 <= each for left, right in pairwise(widths)):
+            step = 1  # a long name borrows room from short neighbours
         ticks = list(zip(map(float, shown), labels, strict=True))
         starts = range(min(step, len(ticks)))  # the shortest labels are the roundest sizes
         start = min(starts, key=lambda at: np.mean([len(label) for _, label in ticks[at::step]]), default=0)

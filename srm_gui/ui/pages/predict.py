@@ -51,10 +51,11 @@ def _predict(result: Result, k: int, given: Table | None) -> Predicted | None:
 def _solve(result: Result, k: int, given: Table | None) -> Predicted | None:
     if (signals := given or unknowns_among_standards(result.fit)) is None:
         return None
-    table, curve = laboratory.unknowns(result, k, signals), laboratory.figures(result, k, signals, inverse=True)
-    return Predicted(
-        table, amounts_sheet(result.fit, table), curve["curve"]() if "curve" in curve else None, inverse=True
-    )
+    table, figures = laboratory.unknowns(result, k, signals), laboratory.figures(result, k, signals, inverse=True)
+    curve = figures["curve"]() if "curve" in figures else None
+    if curve:  # there is no room here for the strip under it
+        curve = replace(curve, panels=curve.panels[:1])
+    return Predicted(table, amounts_sheet(result.fit, table), curve, inverse=True)
 
 
 def _for_reading(table: Table) -> tuple[Table, set[str]]:

@@ -32,6 +32,7 @@ class Tabs(QTabWidget):
         for page in self.pages:
             self.addTab(page, page.title)
             page.finished.connect(lambda: self.turn_to(RisksPage))
+        services.workspace.opened.connect(lambda: self.setCurrentIndex(0))
         services.workspace.changed.connect(self._relabel)
         self._relabel()
 
