@@ -113,7 +113,7 @@ def runs_of(result: Result, positions: Sequence[int], *, hull: bool = False) -> 
     With `hull`, a scattered set is told as the whole span that holds it.
     """
     runs = [[k for _, k in run] for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0])]
-    if hull and len(runs) > 2:
+    if hull and len(positions) > 3:
         runs = [list(range(positions[0], positions[-1] + 1))]
     if result.fit.family.descending:
         runs = [run[::-1] for run in runs[::-1]]

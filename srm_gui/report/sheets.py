@@ -28,6 +28,7 @@ STEPS = (
     "Steps between the degrees: +int adds the interactions, +cat a slope for each category, "
     "+cat² a parabola for each, and +x³ the cube of each input."
 )
+FAMILY_COST = Field("Cost of family", "Its likely extra true risk over the best family's model.", "excess")
 TRUE = Field("True R", "The true risk of the model fitted to all rows.")
 
 
@@ -149,7 +150,7 @@ def families(result: Result) -> Sheet:
         (CV, risks),
         (error, None if result.fit.models.target.levels else scale(np.array(risks))),
         (Field("P(best)", "That it has the least true risk of all.", "chance"), [r.p_best_family for r in rivals]),
-        (COST, [contest.excess[contest.fits.index(rival.fit)] for rival in rivals]),
+        (FAMILY_COST, [contest.excess[contest.fits.index(rival.fit)] for rival in rivals]),
     ]
     return Sheet.of("Families", columns, [rival.fit for rival in rivals].index(result.fit))
 
