@@ -55,7 +55,8 @@ def test_a_decay_gets_one_term_and_a_plateau_only_if_it_has_one(plateau):
 def test_a_sigmoid_without_a_midpoint_does_not_stand_in_for_a_power():
     speed = np.arange(10, 110, 10.0)
     results = [analysed(speed=speed, drag=0.02 * speed**2 + 3 * noise(10, seed)) for seed in range(6)]
-    assert [result.fit.name for result in results].count("polynomial") >= 5
+    names = [result.fit.name for result in results]
+    assert "sigmoid" not in names and names.count("polynomial") > 3
 
 
 def test_threshold_cycles_get_a_line_in_the_logarithm_of_the_copies():

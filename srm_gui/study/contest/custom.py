@@ -28,7 +28,7 @@ CUSTOM = {
 
 def customary(paired: Paired, cost: Floats, loose: Mask) -> int | None:
     """The first of the design's usual models that costs little, or is within chance of the leader."""
-    kinds, design = [_kind(fit) for fit in paired.fits], paired.fits[0].design
+    kinds, design = [_kind(fit, paired.fits[0]) for fit in paired.fits], paired.fits[0].design
     close = (cost <= PRICE_OF_CUSTOM) | (paired.gaps <= 1.5 * paired.errors)
     if design == "standards":
         close |= _fits_as_closely(paired, int(paired.gaps.argmin()))
@@ -61,10 +61,11 @@ def loose_curves(paired: Paired) -> Mask:
     return loose
 
 
-def _kind(fit: Fit) -> str:
-    if fit.family.name == "exponentials" and not fit.settings.intercept:
+def _kind(fit: Fit, first: Fit) -> str:
+    """Its family, unless the contest has varied a setting that the first entrant has as it was asked for."""
+    if fit.settings.intercept != first.settings.intercept:
         return "to-zero"
-    return "log-input" if fit.family.name == "polynomial" and fit.settings.log_inputs else fit.family.name
+    return "log-input" if fit.settings.log_inputs != first.settings.log_inputs else fit.family.name
 
 
 def _fits_as_closely(paired: Paired, richer: int) -> Mask:
