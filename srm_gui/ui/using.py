@@ -6,6 +6,8 @@ from srm_gui.study.extension import extended_sizes
 from srm_gui.study.result import Result
 from srm_gui.ui.workspace import Workspace
 
+OF_A_CONTESTANT = ("family", "basis", "basis_size", "transform", "spectra", "intercept")
+
 
 def can_choose(workspace: Workspace) -> bool:
     """Whether the models on screen are those that the settings give."""
@@ -31,7 +33,7 @@ def use_family(workspace: Workspace, rival: Result) -> None:
 def family_named(result: Result) -> dict[str, Any]:
     """The settings that name the family on screen, which may have been chosen from many."""
     settled = result.fit.settings
-    names = ("family", "basis", "basis_size", "transform", "spectra") if result.contest else ("family",)
+    names = OF_A_CONTESTANT if result.contest else ("family",)
     return {name: getattr(settled, name) for name in names}
 
 

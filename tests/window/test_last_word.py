@@ -159,3 +159,15 @@ def test_a_range_of_inputs_is_ticked_at_once(start, tmp_path, qtbot):
     assert user.workspace.settings.inputs == ("a", "e")
     qtbot.keyClick(inputs, Qt.Key.Key_Space)
     assert user.workspace.settings.inputs == tuple("abcde")
+
+
+def test_sizes_typed_for_a_model_with_no_intercept_do_not_give_it_one(start, tmp_path):
+    hours = np.array([0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8, 12, 16])
+    level = (2 * np.exp(-1.8 * hours) + 0.4 * np.exp(-0.2 * hours)) * np.random.default_rng(0).normal(1, 0.02, 12)
+    pd.DataFrame({"time": hours, "concentration": level}).to_csv(tmp_path / "decay.csv", index=False)
+    user = start(tmp_path / "decay.csv")
+    form = user.window.parameters.form
+    assert not user.wait().fit.settings.intercept and "has none" in form.reasons["intercept"].words
+    user.type(form.fields["sizes"], "1,2")
+    result = user.wait()
+    assert len(result.positions) == 2 and not result.fit.settings.intercept

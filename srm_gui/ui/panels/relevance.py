@@ -65,6 +65,8 @@ def reasons(workspace: Workspace) -> dict[str, str]:
     found = {name: text for name, text in found.items() if name == "cv" or text != found.get("cv")}
     if workspace.result and workspace.settled:
         found["sizes"] = _about_sizes(workspace.result)
+        if settings.intercept and not workspace.settled.intercept:
+            found["intercept"] = "One is allowed, but the model in use has none."
         if len(fits := workspace.result.contest.fits if workspace.result.contest else ()) > 1:
             found["family"] = f"Chosen from {len(fits)}, on the same splits."
     return found

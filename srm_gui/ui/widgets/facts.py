@@ -16,7 +16,7 @@ class Facts(QWidget):
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setHorizontalSpacing(10)
-        self.grid.setVerticalSpacing(3)
+        self.grid.setVerticalSpacing(4)
         self.grid.setColumnStretch(2, 1)
         self.lines: list[tuple[Label, Label, Label]] = []
 
