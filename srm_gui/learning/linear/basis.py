@@ -84,13 +84,8 @@ class Columns(Basis):
         out *= 1 / self.scale
 
     def combine(self, x: Floats, weights: Floats) -> Floats:
-        x, slopes, constant = x[:, : len(self.centre)], weights[1:] / self.scale[:, None], weights[0]
-        if (np.abs(self.centre) <= self.scale).all():  # no digit is lost, and a pass over x is saved
-            constant = constant - self.centre @ slopes
-        else:
-            x = x - self.centre
-        totals = np.dot(x, slopes)
-        totals += constant
+        totals = np.dot(x[:, : len(self.centre)] - self.centre, weights[1:] / self.scale[:, None])
+        totals += weights[0]
         return np.asarray(totals)
 
     def formula(self, weights: Floats, names: Sequence[str]) -> Formula:

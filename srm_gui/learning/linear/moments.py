@@ -67,7 +67,7 @@ class Moments:
             scale=scale / basis.scale,
             level=level,
             variance=float((shares @ targets**2).sum()),
-            cross=terms @ (shares[:, None] * targets),
+            cross=np.asarray(terms @ (shares[:, None] * targets)),
             known_gram=weighted_gram(terms, shares) - np.outer(offsets, offsets),
             sparse=(terms, offsets),
         )
