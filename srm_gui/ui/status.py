@@ -41,7 +41,9 @@ class Banner(QWidget):
                 workspace.autosave_problem + (" The result shown is out of date." if stale else "")
             )
         elif workspace.provisional and job:
-            self.message.say("")  # the verdict says so itself
+            # The verdict says that it is provisional, but not that a choice could not yet be applied to it.
+            applied = workspace.result and workspace.result.settings == workspace.settings
+            self.message.note("" if applied else "Working… Your last change is not in the result shown yet.")
         elif workspace.provisional:
             self.message.caution("This answer is provisional: it was stopped before all families were tried.")
         elif stale and job:
