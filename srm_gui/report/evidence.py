@@ -21,7 +21,7 @@ def size_evidence(result: Result) -> str:
     if calibration.method == "exact":
         return f"{capitalised(size_name(result, k))} is the simplest size that predicts the held-out rows exactly."
     if k == least:
-        text = f"Of the {len(risks)} sizes, {size_name(result, k)} has the least C_k, {number(risks[k - 1])}"
+        text = f"Of the {len(risks)} sizes, C_k is least with {size_name(result, k)}, at {number(risks[k - 1])}"
         rival = k - 1 if k > 1 else 2
         text += f"; with {size_name(result, rival)} it is {number(risks[rival - 1])}{_behind(result, rival)}."
     else:
@@ -67,8 +67,12 @@ def family_evidence(result: Result) -> str:
     reason = contest.reason or "so small a lead is often luck"
     if leader.fit.family.readable:
         reason = reason.replace("has a formula", "has a simpler or more usual formula")
-    name = model_name(leader, leader.recommended)
+    name = model_name(leader, leader.recommended) + _with_intercept(leader, result)
     return f"This family is preferred because {reason}, although {name} has {gain} less C_k."
+
+
+def _with_intercept(rival: Result, result: Result) -> str:
+    return " with an intercept" if rival.fit.settings.intercept and not result.fit.settings.intercept else ""
 
 
 def same_model(result: Result) -> list[Result]:
@@ -92,5 +96,5 @@ def alternatives(result: Result) -> str:
         twins = same_model(result)
         close = [r for r in result.rivals if r not in twins and excess[r.fit] <= own + AS_GOOD * (1 + own)]
         if close and result.fit is contest.fits[contest.recommended]:
-            parts.append(listing([in_sentence(run_name(rival)) for rival in close], 3))
+            parts.append(listing([in_sentence(run_name(r)) + _with_intercept(r, result) for r in close], 3))
     return f"About as good: {'; or '.join(parts)}." if parts else ""

@@ -80,7 +80,7 @@ def test_a_choice_that_is_not_cross_validations_is_explained():
         evidence, least = verdict(result).evidence, result.selected["cv"]
         assert numbers.number(result.fit.cv_risk[result.recommended - 1]) in evidence
         assert (" because " in evidence) == (least != result.recommended)
-        assert ("has the least C_k" in evidence) == (least == result.recommended)
+        assert ("sizes, C_k is least with" in evidence) == (least == result.recommended)
         explained += least != result.recommended
     assert explained
 

@@ -21,10 +21,10 @@ def pushed_to_edges(x: Floats) -> Floats:
     """Each row, pushed away from the mean of its neighbours. A row that is surrounded stays where it is."""
     z = standardised(x)
     lengths = (z**2).sum(axis=1)
-    squares = np.maximum(lengths[:, None] + lengths - 2 * z @ z.T, 0)
+    squares = np.maximum(lengths[:, None] + lengths - 2 * (z @ z.T), 0)
     np.fill_diagonal(squares, np.inf)
     count = min(NEIGHBOURS, len(x) - 1)
     width = np.partition(squares, count - 1, axis=1)[:, :count].mean(axis=1, keepdims=True) + 1e-6
     weights = np.exp(-np.minimum(squares / width, 50))  # smooth, so that tied distances do no harm
-    centred = x - x.mean(axis=0)
-    return np.asarray(x + REACH * (centred - weights @ centred / weights.sum(axis=1, keepdims=True)))
+    pushes = REACH * (np.eye(len(x)) - weights / weights.sum(axis=1, keepdims=True))
+    return np.asarray(x + pushes @ (x - x.mean(axis=0)))

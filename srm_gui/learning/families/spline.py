@@ -107,7 +107,7 @@ class Spline(SmoothFamily):
     knob = "number of pieces"
     phrase = "{} spline pieces"
     singular = "1 straight piece"
-    in_sentence = "a natural spline with {}"
+    in_sentence = "a natural cubic curve of {}"
 
     def default_sizes(self, sample: Sample, train_rows: int) -> Sequence[float]:
         return range(self.affordable(sample, train_rows, 16 if len(sample.numeric) == 1 else 8) + 1)

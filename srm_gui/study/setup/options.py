@@ -88,7 +88,7 @@ class Choice(ValueType):
         self.expected = "one of " + ", ".join(self.labels)
 
     def clean(self, value: Any) -> Any:
-        if self.custom and isinstance(value, self.custom):
+        if (self.custom and isinstance(value, self.custom)) or (type(value) is str and value in self.labels):
             return value
         return {re.sub("[-_ ]", "", name): name for name in self.labels}[re.sub("[-_ ]", "", value).lower()]
 
