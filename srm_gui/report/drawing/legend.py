@@ -28,7 +28,7 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
         metrics, top = QFontMetricsF(font()), self.title_font.pixelSize() + 9.0 if title else 0.0
         x = self.legend_width = 0.0
         for own in series[:MOST]:
-            name = metrics.elidedText(own.name, Qt.TextElideMode.ElideMiddle, 250)
+            name = metrics.elidedText(own.name, Qt.TextElideMode.ElideMiddle, 340)
             length = SWATCH + metrics.horizontalAdvance(name.replace("_", "")) + 14
             if x and x + length - 14 > width:
                 x, top = 0.0, top + LINE

@@ -68,5 +68,6 @@ def reasons(workspace: Workspace) -> dict[str, str]:
         if settings.intercept and not workspace.settled.intercept:
             found["intercept"] = "One is allowed, but the model in use has none."
         if len(fits := workspace.result.contest.fits if workspace.result.contest else ()) > 1:
-            found["family"] = f"Chosen from {len(fits)}, on the same splits."
+            by_hand = workspace.result.fit is not workspace.result.advised.fit
+            found["family"] = f"{'Your choice' if by_hand else 'Chosen'} from {len(fits)}, on the same splits."
     return found
