@@ -86,7 +86,7 @@ def test_the_signal_is_the_target_though_it_comes_first():
 
 def test_three_levels_are_said_to_leave_the_error_between_them_unmeasured():
     amounts = np.repeat([1, 5, 10.0], 3)
-    assert "three levels" in settled(conc=amounts, area=amounts + 0.05 * noise(9)).warnings[0]
+    assert "Three levels" in settled(conc=amounts, area=amounts + 0.05 * noise(9)).warnings[0]
 
 
 def test_a_lack_of_fit_says_what_larger_sizes_do_about_it():
@@ -126,3 +126,31 @@ def test_one_typo_in_the_target_does_not_hide_a_plain_effect():
     y = 4 * x[:, 0] + noise(180, 1)
     y[40] += 55
     assert srm_gui.analyze(x, y, family="ridge").beats_baseline
+
+
+def test_one_bad_standard_does_not_leave_the_mean_alone():
+    amounts = np.array([1, 2, 5, 10, 20, 50.0])
+    result = analysed(conc=amounts, area=10 * amounts + noise(6) + 60 * (amounts == 10))
+    assert result.beats_baseline and result.predict(pd.DataFrame({"conc": [50.0]})) == pytest.approx(500, rel=0.05)
+
+
+def test_a_few_standards_of_pure_noise_seldom_beat_the_baseline():
+    amounts = np.repeat([1, 2, 5, 10, 20.0], 2)
+    assert sum(analysed(conc=amounts, area=5 + noise(10, seed)).beats_baseline for seed in range(20)) <= 2
+
+
+def test_three_single_standards_are_a_calibration():
+    assert settled(conc=[0, 1, 2.5], area=[0.1, 10.2, 24.7]).design == "standards"
+
+
+@pytest.mark.parametrize(("shift", "inputs"), [(0, ("conc",)), (1, ("Day", "conc"))])
+def test_the_days_of_a_calibration_are_no_factor_unless_they_differ(shift, inputs):
+    day, amounts = np.repeat([1, 2, 3], 5), np.tile([1, 2, 5, 10, 20.0], 3)
+    assert settled(Day=day, conc=amounts, area=amounts + shift * day + 0.1 * noise(15)).settings.inputs == inputs
+
+
+def test_deaths_by_dose_get_a_logit_in_its_logarithm():
+    dose = np.repeat(2.0 ** np.arange(8), 40)
+    dead = np.random.default_rng(0).random(320) < dose**1.5 / (dose**1.5 + 40)
+    result = analysed(dose=dose, dead=np.where(dead, "yes", "no"))
+    assert result.fit.settings.log_inputs == ("dose",)

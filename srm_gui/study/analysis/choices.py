@@ -19,10 +19,7 @@ from srm_gui.wording import capitalised, counted, listing
 
 REPLICATE_SET = "Replicate set"  # the column that is added where no other tells which rows are replicates
 MOST_NAMED_STANDARDS = 12
-THREE_LEVELS = (
-    "With only three levels, each row is tested against its own replicates. "
-    "The error between the levels may be larger: measure a fourth."
-)
+THREE_LEVELS = "Three levels are too few to test the curve between them, where it may err more. Measure a fourth."
 
 
 @dataclass(frozen=True, eq=False)

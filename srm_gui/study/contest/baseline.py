@@ -26,7 +26,7 @@ def beats_baseline(fit: Fit, index: int, tried: int = 1) -> bool:
     if fit.scheme == "forward" and fit.settings.time not in (fit.settings.inputs or ()):
         # Any drifting input stands in for time, so that an unrelated one seems to predict a drifting target.
         return all(_loses_less(fit, outputs, own, level) for own in (fit.held_out.baseline, _recent_level(fit)))
-    if _loses_less(fit, outputs, fit.held_out.baseline, level):
+    if _loses_less(fit, outputs, fit.held_out.baseline, level) or _explains_levels(fit, index, level / 5):
         return True
     # A rare class hardly moves the loss, but may well be ranked above the others. So may any class by the
     # luckiest of many inputs, and this test is sharp enough to see that.
@@ -48,6 +48,23 @@ def _loses_less(fit: Fit, outputs: Floats, baseline: Floats, level: float) -> bo
     # One wild row adds much the same to both risks. That leaves their ratio in doubt, but not their difference.
     ratio = min(risks[1] / risks[0], 1)
     return len(units) >= FEW and _significant(1 - ratio, np.diff(units * [1, ratio]), level / 10)
+
+
+def _explains_levels(fit: Fit, index: int, level: float) -> bool:
+    """The regression's F test, for a formula on a few set levels, which are too few for a paired test.
+
+    The held-out risk must be halved as well.
+    """
+    planned = fit.design in ("standards", "curve", "surface") and not fit.settings.group
+    if not (planned and fit.family.readable and fit.loss.name == "squared") or fit.baseline_risks is None:
+        return False
+    parameters = fit.models.path.dimension[index]
+    extra, spare = max(parameters - 1, 1), fit.rows - parameters
+    if spare < 1 or fit.cv_risk[index] > fit.baseline_risks.mean() / 2:
+        return False
+    total = np.cov(fit.targets, aweights=fit.weights, ddof=0)
+    critical = scipy.special.fdtri(extra, spare, 1 - level)
+    return bool(total > fit.empirical_risk[index] * (1 + critical * extra / spare))
 
 
 def _ranks_classes(fit: Fit, outputs: Floats, level: float) -> bool:

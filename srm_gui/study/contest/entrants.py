@@ -10,6 +10,7 @@ from srm_gui.learning.family import Family
 from srm_gui.study.analysis.problem import Problem, family_of
 from srm_gui.study.analysis.schemes import Validation
 from srm_gui.study.detection.measures import correlation
+from srm_gui.study.detection.standards import AMOUNT_NAME
 
 # Quick ones first, so that the provisional answer improves soon.
 TABLE = ("polynomial", "ridge", "additive", "pls", "stepwise", "lasso", "tree", "knn", "gp", "boosting")
@@ -57,11 +58,13 @@ def _variants(family: Family, problem: Problem) -> list[dict[str, object]]:
     if family.name == "pls" and sample.wavelengths is not None and settings.spectra is None:
         treatable = np.isfinite(sample.wavelengths).sum() >= LEAST_WAVELENGTHS
         return [{"spectra": treatment} for treatment in TREATMENTS if treatable]
-    if problem.choices.design not in ("standards", "curve") or not sample.intercept:
+    if sample.x.shape[1] > 1 or not sample.intercept or settings.log_inputs or settings.transform == "log":
         return []
-    if settings.log_inputs or settings.transform == "log":
+    x, y, variable = sample.x[:, 0], sample.y, problem.encoding.inputs[0]
+    if family.name == "polynomial" and sample.classes and variable.kind == "number" and x.min() > 0:
+        return [{"log_inputs": settings.inputs}] if AMOUNT_NAME.search(variable.name) else []  # a logit in ln dose
+    if problem.choices.design not in ("standards", "curve"):
         return []
-    x, y = sample.x[:, 0], sample.y
     if family.name == "exponentials" and problem.choices.design == "curve":
         return [{"intercept": False}] if abs(y[x == x.max()].mean()) < FADED * y.max() else []
     if family.name == "polynomial" and 0 < LEAST_RATIO * x.min() <= x.max():

@@ -4,14 +4,17 @@ import re
 from collections.abc import Collection, Sequence
 
 import numpy as np
+import scipy
 
 from srm_gui.study.data.screening import unfit
 from srm_gui.study.data.table import Column
 from srm_gui.study.detection.giveaways import find_giveaways
-from srm_gui.study.detection.standards import MOST_LEVELS, MOST_READINGS
+from srm_gui.study.detection.standards import MOST_LEVELS, MOST_READINGS, SIGNAL_NAME
 
 RESPONSE_NAME = re.compile(r"[yY]\d")
 LEVEL_NAME = re.compile(r"(cal\w*[\W_]*)?(level|standard|std|cal|calibrator|point)[\W_]*(no|nr|number)?\W*", re.I)
+RUN_NAME = re.compile(r"(vessel|tablet|run|trial|plate|series|curve|reading)[\W_]*(no|nr|number)?\W*", re.I)
+DAY_NAME = re.compile(r"day[\W_]*(no|nr|number)?\W*", re.IGNORECASE)
 NEARLY_EMPTY = 0.9
 
 
@@ -46,6 +49,8 @@ def default_inputs(
     while not spectrum and leave_out(find_giveaways(inputs, target, classes=classes)):
         pass
     leave_out(_level_names(inputs))
+    if not classes:
+        leave_out(_run_numbers(inputs, target))
     used = {column.name for column in inputs}
     return inputs, {name: why for name, why in reasons.items() if name not in used}
 
@@ -81,3 +86,27 @@ def _level_names(inputs: Sequence[Column]) -> dict[str, str]:
         if (labels == labels[first][level]).all() and (len(levels) <= len(level) / 1.5 or np.ptp(labels) == 0)
     ]
     return {column.name: f"it only names the levels of “{amounts[0].name}”" for column in idle}
+
+
+def _run_numbers(inputs: Sequence[Column], target: Column) -> dict[str, str]:
+    """A column that counts the runs of one curve, 1, 2, 3, …, if the F test finds no difference between them."""
+    if len(inputs) != 2 or len(target.values) > MOST_READINGS or any(column.labelled for column in inputs):
+        return {}
+    known = ~np.isnan(target.values + inputs[0].values + inputs[1].values)
+    y = target.values[known]
+    for counter, other in (inputs, inputs[::-1]):
+        # Days are runs where an instrument is calibrated; elsewhere they are time.
+        if not (
+            RUN_NAME.fullmatch(counter.name)
+            or (DAY_NAME.fullmatch(counter.name) and SIGNAL_NAME.search(target.name))
+        ):
+            continue
+        (runs, run), (levels, level) = (np.unique(c.values[known], return_inverse=True) for c in (counter, other))
+        extra, spare = len(runs) - 1, len(y) - len(levels) - len(runs) + 1
+        if min(extra, spare) < 1 or len(levels) > MOST_LEVELS or (runs != np.arange(len(runs)) + 1).any():
+            continue
+        residuals = y - (np.bincount(level, y) / np.bincount(level))[level]
+        between = (np.bincount(run, residuals) ** 2 / np.bincount(run)).sum()
+        if between * spare <= (residuals @ residuals - between) * extra * scipy.special.fdtri(extra, spare, 0.99):
+            return {counter.name: "it counts runs that do not differ"}
+    return {}

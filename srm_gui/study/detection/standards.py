@@ -47,9 +47,10 @@ def find_levels(x: Column, y: Column) -> Levels | None:
         return None
     named = bool(AMOUNT_NAME.search(x.name))
     if np.mean(sizes > 1) < 0.5:
-        if len(levels) < 4 or not (named or monotone(x.values)):
+        standards = named and _follows(x.values, y.values)
+        if not (standards or (len(levels) > 3 and (named or monotone(x.values)))):
             return None
-        return Levels(len(levels), replicated=False, standards=named and _follows(x.values, y.values))
+        return Levels(len(levels), replicated=False, standards=standards)
     precise = share_explained(level, y.values) >= 0.9
     if not (precise or (planned(sizes) and len(levels) > 3 and np.median(sizes) <= 12)):
         return None
@@ -91,7 +92,7 @@ def noise_weights(x: Floats, y: Floats) -> str | None:
 
 
 def residual_weights(x: Floats, y: Floats) -> str | None:
-    """For single standards: 1/x², if their scatter about a parabola is far likelier so than if it were constant."""
+    """For single standards: 1/x², if that makes their scatter about a parabola far likelier."""
     x, y = x[x > 0] / x.max(), y[x > 0] / np.ptp(y)  # a blank has no relative error
     if len(x) < FEWEST_SINGLES or x.min() > 1 / 20:
         return None
