@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from importlib import import_module
@@ -28,7 +29,7 @@ def test_every_link_leads_somewhere_and_every_page_is_listed():
 
 def test_the_examples_run(tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "resources").symlink_to(DOCS.parent / "resources")
+    shutil.copytree(DOCS.parent / "resources", tmp_path / "resources")
     for line in re.findall(r"^srm (.*)", page("scripting.md"), re.M):
         assert main(shlex.split(line)) == 0, line
     (tmp_path / "example.py").write_text(re.search(r"```python(.*?)```", page("scripting.md"), re.S)[1], "utf-8")
