@@ -3,7 +3,6 @@
 import hashlib
 import io
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -38,7 +37,9 @@ class RawPreview:
 
 
 def read(source: Path | str, options: ReadOptions = _AUTOMATIC, progress: Progress = silent) -> Reading:
-    path = Path(os.path.expanduser(source))  # which leaves a name such as ~old.csv alone
+    path = Path(source)
+    if path.parts[:1] == ("~",):  # Windows would take ~old.csv for a user's folder
+        path = path.expanduser()
     progress(f"Reading {path.name}", 0.0)
     raw = read_bytes(path)
     with ThreadPoolExecutor(1) as pool:  # hashing can use the core that decoding leaves idle

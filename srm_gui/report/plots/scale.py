@@ -50,7 +50,7 @@ def curve_series(look: Series, values: Floats, best: int | None) -> list[Series]
 
 def arrows(curves: Sequence[tuple[Series, Floats]], top: float, *, in_percent: bool = False) -> list[Series]:
     """One for each position off the scale: that of the first curve to leave it, with its value if it fits."""
-    series, taken = [], np.False_
+    series, taken = [], np.zeros(1, bool)
     for look, values in curves:
         off, taken = (values > top) & ~taken, taken | (values > top)
         if len(values) > MANY / 2:  # one arrow for each stretch

@@ -99,6 +99,8 @@ class InputList(QListWidget):
         self._shown = table, settled, reasons, muted
         free = [name for name in table.names if name != settled.target]
         inputs, order = dict.fromkeys(settled.inputs or ()), [item.data(NAME) for item in self._items()]
+        roles = {settled.time: "orders the rows", settled.group: "groups the rows"}
+        reasons = {name: role for name, role in roles.items() if name and name not in inputs} | reasons
         # A tick must not move the list under the user's hand, so it is laid out anew only if it has to be.
         if set(order) != set(free) or [name for name in order if name in inputs] != list(inputs):
             in_order = [name for name in free if name in inputs] == list(inputs)
