@@ -8,7 +8,7 @@ from srm_gui.arrays import Floats, Indices, Mask
 from srm_gui.errors import InputError
 from srm_gui.learning.family import Family
 from srm_gui.study.analysis.columns import Roles, choose_roles
-from srm_gui.study.analysis.rows import usable_rows
+from srm_gui.study.analysis.rows import keep, usable_rows
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.detection.replicates import same_sets
 from srm_gui.study.detection.sampling import Sampling, Scheme
@@ -77,26 +77,19 @@ def level_input(table: Table, settings: Settings) -> str:
     raise InputError("To leave a level out, an input must hold numbers. Choose another scheme.")
 
 
-def _rows_of(column: Column, used: Mask) -> Column:
-    return column if used.all() else replace(column, values=column.values[used])
-
-
 def _sampling(table: Table, settings: Settings, used: Mask) -> Sampling:
     assert settings.target is not None and settings.inputs is not None
     taken = {settings.target, settings.weights, *settings.inputs}
-    return Sampling(
-        _rows_of(table[settings.target], used),
-        [_rows_of(table[name], used) for name in settings.inputs],
-        [_rows_of(column, used) for column in table.columns if column.name not in taken],
-        classes=settings.task == "classification",
-    )
+    target, *inputs = keep([table[name] for name in (settings.target, *settings.inputs)], used)
+    others = keep([column for column in table.columns if column.name not in taken], used)
+    return Sampling(target, inputs, others, classes=settings.task == "classification")
 
 
 def _scheme(roles: Roles, asked: Settings, sampling: Sampling, used: Mask) -> Scheme:
     group, time = roles.settings.group, roles.settings.time
     if time:
         return Scheme("forward", f"“{time}” orders the rows in time", time=time, group=group)
-    if group and (asked.group or asked.cv or not _names_standards(sampling, _rows_of(roles.table[group], used))):
+    if group and (asked.group or asked.cv or not _names_standards(sampling, *keep([roles.table[group]], used))):
         return Scheme("grouped", f"rows with the same “{group}” belong together", group=group)
     if asked.cv == "grouped":
         return _replicates(sampling, derived=False)
