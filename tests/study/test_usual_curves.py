@@ -154,3 +154,12 @@ def test_deaths_by_dose_get_a_logit_in_its_logarithm():
     dead = np.random.default_rng(0).random(320) < dose**1.5 / (dose**1.5 + 40)
     result = analysed(dose=dose, dead=np.where(dead, "yes", "no"))
     assert result.fit.settings.log_inputs == ("dose",)
+
+
+@pytest.mark.parametrize("form", ["%b", "%m"])
+def test_a_date_stays_an_input_beside_its_month(form):
+    dates, steps = pd.date_range("2012-01-01", periods=96, freq="MS"), np.arange(96)
+    month = dates.strftime(form) if form == "%b" else dates.month
+    result = analysed(Date=dates, Month=month, Demand=2 * steps + 30 * np.sin(steps * np.pi / 6) + 5 * noise(96))
+    assert result.fit.scheme == "forward" and result.fit.settings.inputs == ("Date", "Month")
+    assert result.beats_baseline

@@ -12,6 +12,7 @@ from srm_gui.study.analysis.rows import keep, usable_rows
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.detection.replicates import same_sets
 from srm_gui.study.detection.sampling import Sampling, Scheme
+from srm_gui.study.detection.series import marks_season
 from srm_gui.study.detection.standards import AMOUNT_NAME, noise_weights, residual_weights
 from srm_gui.study.detection.wavelengths import find_wavelengths
 from srm_gui.study.setup.settings import Settings
@@ -122,6 +123,9 @@ def _with_scheme(choices: Choices, asked: Settings, scheme: Scheme, used: Mask) 
         table, group = _with_sets(table, scheme.sets, used), REPLICATE_SET
     elif scheme.sets is not None and asked.inputs is None:  # a replicate's name says nothing of a new sample
         inputs = tuple(name for name in inputs or () if name != group) or inputs
+    guessed = asked.inputs is None and asked.time is None
+    if guessed and inputs and scheme.time and all(marks_season(table[name]) for name in inputs):
+        inputs = tuple(dict.fromkeys([scheme.time, *inputs]))  # nothing else could carry a trend
     settings = replace(settings, cv=asked.cv or scheme.cv, group=group, time=scheme.time, inputs=inputs)
     notes, reason = choices.notes, "" if asked.cv else scheme.reason
     if group and not asked.group:

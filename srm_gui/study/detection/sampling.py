@@ -14,7 +14,7 @@ from srm_gui.study.detection.replicates import (
     sets_by_target,
     sets_by_traits,
 )
-from srm_gui.study.detection.series import find_series
+from srm_gui.study.detection.series import find_series, marks_season
 from srm_gui.study.detection.standards import Levels, find_levels
 from srm_gui.study.detection.surfaces import Surface, find_surface
 
@@ -45,6 +45,10 @@ class Sampling:
             self.surface = find_surface(inputs)
 
     def scheme(self) -> Scheme:
+        # Rows of one month or weekday share their inputs, but are no replicates.
+        dated = any(column.kind == "date" for column in self.others)
+        if dated and all(map(marks_season, self.inputs)) and (seasonal := self._seasonal()):
+            return seasonal
         if self.levels and self.levels.replicated:
             return self._by_levels(self.levels)
         replicates = self.replicates()
@@ -64,6 +68,10 @@ class Sampling:
         if self.levels:
             return self._by_levels(self.levels)
         return Scheme("k-fold", "the rows show no groups, and no dependence on their order")
+
+    def _seasonal(self) -> Scheme | None:
+        series = self._series(None)
+        return series if series and series.time else None
 
     def _copies(self, replicates: Scheme) -> bool:
         """Whether the replicates agree in everything. Every random scheme keeps such rows together by itself."""

@@ -21,6 +21,7 @@ from srm_gui.study.detection.measures import MOST_ROWS, correlation, matrix, mon
 from srm_gui.study.detection.standards import CALENDAR_NAME, TIME_NAME
 
 BIRTH_NAME = re.compile(r"birth|born|\bdob\b|geburt|naissance|urodz", re.IGNORECASE)
+SEASON_NAME = re.compile(r"(month|quarter|season|week(day)?|hour|dow|day[\W_]?of.*)([\W_].*)?", re.IGNORECASE)
 FEWEST_ROWS = 20
 FEWEST_TIMES = 8
 PLAIN_DEPENDENCE = 0.5
@@ -57,6 +58,11 @@ def find_series(
         return None  # merely sorted by the target
     scheme = _scheme_in_file_order(y, inputs, others)
     return Series("blocked" if classes else scheme, None) if scheme else None
+
+
+def marks_season(column: Column) -> bool:
+    """A category, a switch or a place in the calendar: it comes round again, and cannot follow a trend."""
+    return column.labelled or bool(SEASON_NAME.fullmatch(column.name)) or len(np.unique(column.present)) <= 2
 
 
 def _is_clock(column: Column, inputs: Sequence[Column]) -> bool:
