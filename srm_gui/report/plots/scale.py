@@ -67,4 +67,4 @@ def arrows(curves: Sequence[tuple[Series, Floats]], top: float, *, in_percent: b
 
 def _brief(value: float, *, in_percent: bool) -> str:
     text = share(value) if in_percent else number(value, 2)
-    return text if len(text) <= 6 else ""
+    return text if len(text) <= 6 and text[0].isdigit() else ""
