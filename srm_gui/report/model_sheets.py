@@ -15,7 +15,7 @@ def coefficients(result: Result, k: int) -> Sheet:
     models = result.fit.models
     formula, target = models.formula(k), models.target
     if formula is None:
-        note = "This model has no formula: see the effects, or predict new rows."
+        note = "This model has no formula to write down. It is known by its plots and its predictions."
         return Sheet("Formula", [Field("Term")], [], note=note)
     fitted = f"ln({target.name})" if result.fit.settings.transform == "log" else target.name
     if formula.kind == "leaves":

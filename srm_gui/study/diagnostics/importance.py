@@ -56,7 +56,7 @@ def _measure(fit: Fit, index: int) -> Importance | None:
         steps, training = prepare_sample(fit.models.steps, sample.take(folds.train(fold)))
         path = PreparedPath(steps, family.fit(training, fit.sizes[index : index + 1]))
         return _shuffled_risks(
-            fit, path, sample.take(folds.test(fold)), np.random.default_rng([fit.settings.seed, fold])
+            fit, path, sample.take(folds.test(fold)), sample.x, np.random.default_rng([fit.settings.seed, fold])
         )
 
     found = np.array(list(parallel_map(risks, range(len(folds)))))
@@ -76,11 +76,13 @@ def _folds(fit: Fit, rows: Indices) -> splits.Splits:
     return splits.k_fold(shuffler, FOLDS if units is None else min(FOLDS, units.max() + 1), 1)
 
 
-def _shuffled_risks(fit: Fit, path: PreparedPath, testing: Sample, rng: np.random.Generator) -> Floats:
-    """The risk as it is, then with each input taken from other rows."""
+def _shuffled_risks(
+    fit: Fit, path: PreparedPath, testing: Sample, every: Floats, rng: np.random.Generator
+) -> Floats:
+    """The risk as it is, then with each input drawn from `every` row, since time hardly moves within a span."""
     count = max(SHUFFLED // testing.rows, 1) * min(testing.rows, 2 * SHUFFLED)
     own = testing.take(np.resize(rng.permutation(testing.rows), count))
-    others = testing.x[rng.integers(testing.rows, size=count)]
+    others = every[rng.integers(len(every), size=count)]
     risks = []
     for shuffled in range(-1, len(fit.models.encoding.inputs)):
         check_cancelled()
