@@ -14,6 +14,7 @@ from srm_gui.ui.widgets.basics import Chooser, Line, named
 
 SAMPLE = Variable("Sample", "text")
 MOST_INPUTS = 24  # with more, a row is better given in a table
+SHORT = 16  # characters; longer names get more room than their fields
 GLANCED = 2_000  # rows, for a typical value
 
 
@@ -86,14 +87,16 @@ class TypedValues(QWidget):
             old.hide()
             old.deleteLater()
         self.fields = [self._field(variable) for variable in variables]
-        across = 1 if inverse or len(variables) == 1 else 2 if len(variables) <= 6 else 3
+        long = any(len(own.name) > SHORT for own in variables)
+        across = 1 if inverse or len(variables) == 1 else 2 if len(variables) <= (12 if long else 6) else 3
         for at, (variable, field) in enumerate(zip(variables, self.fields, strict=True)):
             name = Line(variable.name)
             name.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             self.grid.addWidget(name, at // across, 2 * (at % across))
             self.grid.addWidget(field, at // across, 2 * (at % across) + 1)
+        shares = (1, 3) if across == 1 else (2, 1) if long else (1, 1)  # of a name and its field
         for column in range(6):
-            self.grid.setColumnStretch(column, 0 if column >= 2 * across else 3 if across == 1 and column else 1)
+            self.grid.setColumnStretch(column, shares[column % 2] if column < 2 * across else 0)
         return True
 
     def _field(self, variable: Variable) -> QLineEdit | Chooser:
