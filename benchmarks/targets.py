@@ -6,7 +6,7 @@ import srm_gui
 from benchmarks.measuring import alone, costs, faster, gaussians, seconds, table
 from benchmarks.peers import Leading, curve
 from srm_gui.learning import calibration
-from srm_gui.study.analysis import fit
+from srm_gui.study.analysis import fitting
 from srm_gui.study.experiments import bench
 from srm_gui.study.experiments.experiment import Experiment
 from tests.samples import splits_of
@@ -50,9 +50,9 @@ def least_squares(rng, rows, terms, positions):
         )
     if rows == 5_000:
         evidence = []
-        fit.calibrate = lambda given: (evidence.append(given), calibration.calibrate(given))[1]
+        fitting.calibrate = lambda given: (evidence.append(given), calibration.calibrate(given))[1]
         analyse()
-        fit.calibrate = calibration.calibrate
+        fitting.calibrate = calibration.calibrate
         added = seconds(lambda: calibration.calibrate(evidence[0]))
         costs("    calibration, as a share of the rest", added, ours - added)
 

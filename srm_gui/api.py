@@ -14,7 +14,7 @@ from srm_gui.keywords import SettingKeywords, described
 from srm_gui.learning.families.estimator import Estimator
 from srm_gui.learning.family import Family
 from srm_gui.study import comparison
-from srm_gui.study.analysis.fit import DataSource
+from srm_gui.study.analysis.sources import DataSource
 from srm_gui.study.data.frames import named, to_column, to_columns, to_frame
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import ReadOptions, Table

@@ -6,7 +6,8 @@ from typing import Any, Literal, TypedDict
 
 from numpy.typing import ArrayLike
 
-from srm_gui.study.setup.options import Choice, options
+from srm_gui.study.setup.options import options
+from srm_gui.study.setup.value_types import Choice
 
 
 class SettingKeywords(TypedDict, total=False):

@@ -7,7 +7,7 @@ import numpy as np
 from srm_gui.errors import InputError
 from srm_gui.learning.loss import LOSSES
 from srm_gui.learning.sample import decide
-from srm_gui.study.analysis.fit import fit_problem, gather_evidence, prepare
+from srm_gui.study.analysis.fitting import fit_problem, gather_evidence, prepare
 from srm_gui.study.data.frames import to_column, to_columns
 from srm_gui.study.data.table import Table
 from srm_gui.study.setup.settings import Settings

@@ -13,8 +13,9 @@ from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import ReadOptions
 from srm_gui.study.experiments.plan import Plan
 from srm_gui.study.project import ReportOptions
-from srm_gui.study.setup.options import Choice, Flag, Names, RowNumbers, Several, options
+from srm_gui.study.setup.options import options
 from srm_gui.study.setup.settings import Settings
+from srm_gui.study.setup.value_types import Choice, Flag, Names, RowNumbers, Several
 from srm_gui.version import VERSION
 
 

@@ -22,8 +22,9 @@ from srm_gui.study.experiments import bench
 from srm_gui.study.experiments.experiment import Experiment
 from srm_gui.study.experiments.plan import Plan
 from srm_gui.study.project import Project
-from srm_gui.study.setup.options import Numbers, Option
+from srm_gui.study.setup.options import Option
 from srm_gui.study.setup.settings import Settings
+from srm_gui.study.setup.value_types import Numbers
 from srm_gui.work import Progress, part
 
 Said = list[Text | Sheet]

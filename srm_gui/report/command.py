@@ -9,7 +9,8 @@ from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.project import origin_of
 from srm_gui.study.result import Result
-from srm_gui.study.setup.options import Flag, options
+from srm_gui.study.setup.options import options
+from srm_gui.study.setup.value_types import Flag
 
 SIMULATION_FLAGS = {"system": "simulate", "seed": "system-seed"}
 PLAIN = re.compile(r"[A-Za-z0-9_./:=+-]+")

@@ -12,7 +12,8 @@ from srm_gui.arrays import Floats, Indices
 from srm_gui.files.spreadsheets import Cell
 from srm_gui.report import numbers
 from srm_gui.study.project import Caption
-from srm_gui.study.setup.options import Checked, Whole, option
+from srm_gui.study.setup.options import Checked, option
+from srm_gui.study.setup.value_types import Whole
 
 _FORMS = {"chance": numbers.chance, "excess": numbers.share, "measured": numbers.measured}
 

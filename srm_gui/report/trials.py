@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from srm_gui.files.spreadsheets import Cell
+from srm_gui.learning.family import size_text
 from srm_gui.learning.loss import LOSSES
 from srm_gui.report.content import Field, Sheet
 from srm_gui.report.numbers import number, share
@@ -15,7 +16,6 @@ from srm_gui.study.experiments.bench import LearningCurve
 from srm_gui.study.experiments.experiment import DELTAS, Experiment, Outcome
 from srm_gui.study.experiments.paper import PAPER_ROWS
 from srm_gui.study.experiments.plan import Plan
-from srm_gui.study.result import size_text
 from srm_gui.study.setup.settings import RULES
 from srm_gui.theory.planner import BEST_FOLDS
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from srm_gui.study.analysis.fit import DataSource, Fit
+from srm_gui.study.analysis.fit import Fit
+from srm_gui.study.analysis.sources import DataSource
 from srm_gui.study.contest import hold
 from srm_gui.study.data.table import Column
 from srm_gui.study.result import Result

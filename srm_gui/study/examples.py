@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from srm_gui.study.analysis.fit import DataSource
+from srm_gui.study.analysis.sources import DataSource
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.experiments.paper import PAPER_ROWS

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from srm_gui.stored import stored
-from srm_gui.study.analysis.fit import DataSource
+from srm_gui.study.analysis.sources import DataSource
 from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.table import Origin, Table
 from srm_gui.study.experiments.bench import LearningCurve
 from srm_gui.study.experiments.experiment import Outcome
 from srm_gui.study.experiments.plan import Plan
 from srm_gui.study.result import Result
-from srm_gui.study.setup.options import Checked, Names, ValueType, option
+from srm_gui.study.setup.options import Checked, option
 from srm_gui.study.setup.settings import Settings
+from srm_gui.study.setup.value_types import Names, ValueType
 
 
 @stored("caption")

@@ -10,20 +10,21 @@ from numpy.typing import ArrayLike, NDArray
 
 from srm_gui.arrays import Floats, Mask
 from srm_gui.errors import InputError
-from srm_gui.learning.family import size_text as size_text
+from srm_gui.learning.family import size_text
 from srm_gui.learning.walk import FAILED
 from srm_gui.stored import stored
 from srm_gui.study import intervals
 from srm_gui.study.analysis.conclusions import Conclusions, conclude
 from srm_gui.study.analysis.extrapolation import extrapolated
-from srm_gui.study.analysis.fit import DataSource, Fit, fit_structure
+from srm_gui.study.analysis.fit import Fit
+from srm_gui.study.analysis.fitting import fit_structure
 from srm_gui.study.analysis.models import Predictions
 from srm_gui.study.analysis.new_inputs import new_inputs
+from srm_gui.study.analysis.sources import DataSource
 from srm_gui.study.contest import Contest, beats_baseline, hold, is_open
 from srm_gui.study.data.frames import to_column
 from srm_gui.study.laboratory.inverse import inverse
 from srm_gui.study.result_json import as_json
-from srm_gui.study.result_json import plain as plain
 from srm_gui.study.setup.settings import Settings
 from srm_gui.theory import bounds, minimum
 from srm_gui.work import Progress, silent

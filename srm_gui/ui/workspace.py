@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from srm_gui.errors import InputError
 from srm_gui.study.analysis.choices import Choices, settle
-from srm_gui.study.analysis.fit import DataSource
+from srm_gui.study.analysis.sources import DataSource
 from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.table import Table
 from srm_gui.study.project import Project

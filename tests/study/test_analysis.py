@@ -15,8 +15,8 @@ from srm_gui.learning.sample import Sample
 from srm_gui.study.data.systems import SYSTEMS
 from srm_gui.study.extension import extended_sizes
 from srm_gui.study.result import analyse
-from srm_gui.study.setup.options import Numbers
 from srm_gui.study.setup.settings import SCHEMES, Settings
+from srm_gui.study.setup.value_types import Numbers
 from tests.samples import EVERY_FAMILY, ONE_INPUT, mixed, wavy
 
 X, Y = wavy(60, 2)

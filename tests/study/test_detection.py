@@ -13,7 +13,7 @@ from benchmarks import detection
 from srm_gui import InputError
 from srm_gui.files.reading import read
 from srm_gui.study.analysis.choices import settle
-from srm_gui.study.analysis.fit import prepare
+from srm_gui.study.analysis.fitting import prepare
 from srm_gui.study.data.frames import to_columns
 from srm_gui.study.data.table import ReadOptions, Table
 from srm_gui.study.setup.settings import Settings

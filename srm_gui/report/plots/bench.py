@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from srm_gui.learning.family import size_text
 from srm_gui.report.content import SYMBOLS, Axis, Figure, Panel, Series, style_of
 from srm_gui.report.plots.risks import LOOKS
 from srm_gui.study.analysis.problem import family_of
@@ -11,7 +12,7 @@ from srm_gui.study.experiments.bench import LearningCurve
 from srm_gui.study.experiments.experiment import DELTAS, Outcome
 from srm_gui.study.experiments.paper import PAPER_ROWS
 from srm_gui.study.experiments.plan import Plan
-from srm_gui.study.result import Result, size_text
+from srm_gui.study.result import Result
 from srm_gui.theory import bounds, planner
 from srm_gui.wording import capitalised
 

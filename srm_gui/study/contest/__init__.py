@@ -7,9 +7,11 @@ from functools import partial
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
 from srm_gui.stored import stored
-from srm_gui.study.analysis.fit import DataSource, Fit, fit_problem, prepare
+from srm_gui.study.analysis.fit import Fit
+from srm_gui.study.analysis.fitting import fit_problem, prepare
 from srm_gui.study.analysis.problem import Problem, family_of
 from srm_gui.study.analysis.schemes import Validation
+from srm_gui.study.analysis.sources import DataSource
 from srm_gui.study.contest.baseline import beats_baseline
 from srm_gui.study.contest.chances import weigh
 from srm_gui.study.contest.choice import choose, fall_back

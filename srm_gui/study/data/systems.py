@@ -17,8 +17,9 @@ from srm_gui.learning.loss import LOSSES, Loss
 from srm_gui.learning.walk import FAILED, Clip, clipped_outputs
 from srm_gui.stored import stored
 from srm_gui.study.data.table import Column, Table
-from srm_gui.study.setup.options import Checked, Choice, Real, Whole, option
+from srm_gui.study.setup.options import Checked, option
 from srm_gui.study.setup.settings import SEED
+from srm_gui.study.setup.value_types import Choice, Real, Whole
 from srm_gui.work import blocks, parallel_map
 
 

@@ -12,7 +12,8 @@ from srm_gui import limits
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
 from srm_gui.stored import stored
-from srm_gui.study.setup.options import Flag, Mark, Names, Whole, option
+from srm_gui.study.setup.options import option
+from srm_gui.study.setup.value_types import Flag, Mark, Names, Whole
 
 Kind = Literal["number", "category", "date", "text"]
 

@@ -17,7 +17,8 @@ from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import Table
 from srm_gui.study.experiments.experiment import OF_THE_FAMILY, Experiment, Outcome, population_of
-from srm_gui.study.result import Result, analyse, plain
+from srm_gui.study.result import Result, analyse
+from srm_gui.study.result_json import plain
 from srm_gui.study.setup.settings import CONCLUDING, Settings
 from srm_gui.work import Progress, cancellable, cores, part, silent
 

@@ -11,7 +11,7 @@ from srm_gui.arrays import Floats, Indices
 from srm_gui.errors import InputError
 from srm_gui.stored import stored
 from srm_gui.study.analysis.choices import settle
-from srm_gui.study.analysis.fit import prepare
+from srm_gui.study.analysis.fitting import prepare
 from srm_gui.study.analysis.problem import family_of
 from srm_gui.study.analysis.sources import DataSource, settle_source
 from srm_gui.study.contest import is_open
@@ -19,7 +19,8 @@ from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import Table
 from srm_gui.study.experiments.paper import PAPER_ROWS
-from srm_gui.study.result import LIKELY, Result, analyse, plain
+from srm_gui.study.result import LIKELY, Result, analyse
+from srm_gui.study.result_json import plain
 from srm_gui.study.setup.settings import Settings
 from srm_gui.theory.minimum import smallest_set
 from srm_gui.work import Progress, silent

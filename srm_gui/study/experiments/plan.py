@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from srm_gui.stored import stored
-from srm_gui.study.setup.options import Checked, Real, Whole, option
+from srm_gui.study.setup.options import Checked, option
+from srm_gui.study.setup.value_types import Real, Whole
 from srm_gui.theory import planner
 
 

@@ -9,8 +9,8 @@ from srm_gui.learning.family import Family
 from srm_gui.learning.linear.smooth import SmoothFamily
 from srm_gui.learning.loss import LOSSES
 from srm_gui.stored import stored
-from srm_gui.study.setup.options import (
-    Checked,
+from srm_gui.study.setup.options import Checked, option, options
+from srm_gui.study.setup.value_types import (
     Choice,
     ColumnName,
     Flag,
@@ -23,8 +23,6 @@ from srm_gui.study.setup.options import (
     Several,
     Span,
     Whole,
-    option,
-    options,
 )
 
 SCHEMES = {

@@ -14,8 +14,9 @@ from srm_gui.report.plots.bench import EXPERIMENT_FIGURES
 from srm_gui.study.experiments.experiment import Experiment, Outcome
 from srm_gui.study.experiments.paper import PAPER_ROWS
 from srm_gui.study.project import Project
-from srm_gui.study.setup.options import Checked, Choice, Whole, option
+from srm_gui.study.setup.options import Checked, option
 from srm_gui.study.setup.settings import SEED
+from srm_gui.study.setup.value_types import Choice, Whole
 from srm_gui.ui import tasks
 from srm_gui.ui.pages.page import Page
 from srm_gui.ui.pages.plot import Plot

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from srm_gui.study.analysis.fit import DataSource
+from srm_gui.study.analysis.sources import DataSource
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.setup import roles
 from srm_gui.study.setup.options import options

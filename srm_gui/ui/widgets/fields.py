@@ -10,7 +10,8 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QSizePolicy
 
 from srm_gui.errors import InputError
-from srm_gui.study.setup.options import Option, Whole
+from srm_gui.study.setup.options import Option
+from srm_gui.study.setup.value_types import Whole
 from srm_gui.ui.widgets.basics import literal
 
 UNSET = object()

@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QWidget
 
 from srm_gui.report.markup import markup
-from srm_gui.study.setup.options import Choice, ColumnName, Flag, Mark, Names, Option, Several, options
+from srm_gui.study.setup.options import Option, options
+from srm_gui.study.setup.value_types import Choice, ColumnName, Flag, Mark, Names, Several
 from srm_gui.ui.widgets.basics import AUTO, Chooser, Label, Message, row, tip
 from srm_gui.ui.widgets.buttons import Fold
 from srm_gui.ui.widgets.fields import UNSET, TextField, Ticks
