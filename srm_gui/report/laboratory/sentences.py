@@ -94,7 +94,7 @@ def _read_back(regression: Regression) -> str:
     recovery, working = found.recovery[found.nominal > 0], found.working_range
     if len(working) == len(recovery) > 0:
         ends = " to ".join(dict.fromkeys([share(recovery.min()), share(recovery.max())]))
-        return f"the standards read back at {ends}"
+        return f"the standards' means read back at {ends}"
     if len(working) < 2:
         return f"the standards do not read back within {share(TOLERANCE)}"
     ends = f"{number(working[0], 3)} to {_amount(regression, working[-1])}"
