@@ -7,7 +7,7 @@ import numpy as np
 from srm_gui.arrays import Floats, Indices, Mask
 from srm_gui.learning.calibration import curves, network, positions, scenarios, series
 from srm_gui.learning.calibration.choice import AS_GOOD, choose
-from srm_gui.learning.calibration.comparison import Comparison, compare
+from srm_gui.learning.calibration.comparison import INDEFENSIBLE, Comparison, compare
 from srm_gui.learning.calibration.evidence import Evidence
 from srm_gui.learning.calibration.scenarios import WORST
 from srm_gui.learning.calibration.wording import METHODS, REASONS
@@ -78,6 +78,11 @@ def conclude(
     out, eligible, usual = comparison.ruled_out, comparison.eligible, original[evidence.cv_risk.argmin()]
     p_best, regret = positions.spread(evidence, original, chosen, chances=chances, regret=regret)
     p_best[evidence.walk.failed] = 0
+    if method == "series":
+        # A curve that went wild on past spans may be lucky on the next, but must not pass for the likeliest.
+        wild = comparison.ratio > INDEFENSIBLE
+        p_best[wild] = np.minimum(p_best[wild], p_best[~wild].max() / 2)
+        p_best /= p_best.sum()
     if (doubted := p_best[out].sum()) > RULED_OUT_CHANCE:
         rest = p_best[~out] + 1e-12
         p_best[out] *= RULED_OUT_CHANCE / doubted
