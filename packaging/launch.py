@@ -102,22 +102,24 @@ def install_debian_packages(missing: list[str]) -> None:
 
 def install_environment(extras: set[str]) -> None:
     stamp = ENVIRONMENT / "installed.txt"
-    recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    recipe = hashlib.sha256(
+        (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT) + sys.version.encode()
+    ).hexdigest()
     installed = set(stamp.read_text().split()) if stamp.exists() else set()
     if {recipe, *extras} <= installed:
         return
     print("Setting up .venv; this takes a minute, once.", file=sys.stderr)
     if recipe not in installed:
         installed = {recipe}
-        run([sys.executable, "-m", "venv", str(ENVIRONMENT)])
+        run([sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)])
     project = f".[{','.join(sorted(extras))}]" if extras else "."
     run([PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", project])
     stamp.write_text(" ".join(installed | extras))
 
 
 def main(arguments: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036  (this file is run by whichever Python the user has)
-        sys.exit("srm-gui needs Python 3.11 or later.")
+    if sys.version_info < (3, 15):  # noqa: UP036  (this file is run by whichever Python the user has)
+        sys.exit("srm-gui needs Python 3.15 or later.")
     if arguments[:1] in (["-h"], ["--help"]):
         print(__doc__)
         return

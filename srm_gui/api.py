@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
+from typing import Any, Unpack
 
 from numpy.typing import ArrayLike
+lazy import pandas as pd
 
 from srm_gui.errors import InputError
 from srm_gui.files.reading import read
@@ -25,11 +26,8 @@ from srm_gui.study.result import Result, analyse
 from srm_gui.study.setup.options import options
 from srm_gui.study.setup.settings import WEIGHTS, GivenSplits, Settings
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-Data: TypeAlias = "pd.DataFrame | Mapping[str, ArrayLike] | ArrayLike | Simulation"
-Target: TypeAlias = "str | ArrayLike | None"
+type Data = pd.DataFrame | Mapping[str, ArrayLike] | ArrayLike | Simulation
+type Target = str | ArrayLike | None
 ROLES = ("group", "time", "weights")  # settings that take values as well as a name
 
 
@@ -77,7 +75,7 @@ def compare(X: Data, y: Target = None, **settings: Unpack[SettingKeywords]) -> l
 
 
 def experiment(
-    X: "Data | None" = None,
+    X: Data | None = None,
     y: Target = None,
     *,
     paper_row: int | None = None,
@@ -126,7 +124,7 @@ def learning_curve(
     return bench.learning_curve(*_pose(X, y, settings), repetitions)
 
 
-def read_table(path: str | PathLike[str], **choices: Any) -> "pd.DataFrame":
+def read_table(path: str | PathLike[str], **choices: Any) -> pd.DataFrame:
     """Read a file as the window does.
 
     Parameters

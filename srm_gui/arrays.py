@@ -1,9 +1,9 @@
 """Names for the array types in annotations."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[Any]
-Indices: TypeAlias = NDArray[Any]
-Mask: TypeAlias = NDArray[Any]
+type Floats = NDArray[Any]
+type Indices = NDArray[Any]
+type Mask = NDArray[Any]

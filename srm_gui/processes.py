@@ -9,12 +9,10 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessP
 from contextlib import suppress
 from itertools import islice
 from multiprocessing import connection
-from typing import Any, TypeVar
+from typing import Any
 
 from srm_gui.errors import InputError
 from srm_gui.work import check_cancelled
-
-T = TypeVar("T")
 
 MOST_WORKERS = 61  # Windows can wait for no more
 
@@ -57,13 +55,13 @@ def warm_up(purpose: str, function: Callable[[], object]) -> None:
     _put_back(purpose, 1, pool)
 
 
-def call(purpose: str, function: Callable[..., T], *arguments: Any) -> T:
+def call[T](purpose: str, function: Callable[..., T], *arguments: Any) -> T:
     """`function(*arguments)`, in another process."""
     ((_, value),) = call_each(purpose, function, [arguments], workers=1)
     return value
 
 
-def call_each(
+def call_each[T](
     purpose: str,
     function: Callable[..., T],
     calls: Iterable[Sequence[Any]],

@@ -6,14 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from srm_gui.errors import Cancelled
-
-T = TypeVar("T")
-U = TypeVar("U")
 
 Progress = Callable[[str, float], None]
 """Told what is being done and the share that is finished. Raises `Cancelled` to stop the work."""
@@ -64,7 +61,7 @@ def cancellable(beat: Callable[[], None], *, serial: bool = False) -> Iterator[N
         _context.check_cancelled, _context.serial = before
 
 
-def parallel_map(function: Callable[[T], U], items: Sequence[T], *, worth_it: bool = True) -> Iterator[U]:
+def parallel_map[T, U](function: Callable[[T], U], items: Sequence[T], *, worth_it: bool = True) -> Iterator[U]:
     """`map` over all cores, in order, so that sums do not depend on their number."""
     beat, abandoned = _context.check_cancelled, False
 

@@ -83,7 +83,7 @@ def experiment(arguments: Namespace, progress: Progress) -> str:
         planned = [Experiment.of_paper(row, arguments.repetitions, seed).changed(system, settings) for row in rows]
         project = Project(planned[0].source.redrawn(1), planned[0].settings)
     steps = (part(progress, at / len(planned), (at + 1) / len(planned)) for at in range(len(planned)))
-    outcomes = tuple(map(bench.run, planned, steps))
+    outcomes = tuple(map(bench.run, planned, steps, strict=True))
     outputs.write(replace(project, outcomes=project.outcomes + outcomes), "experiment")
     if arguments.json:
         return _json(outcomes[0].to_dict() if len(outcomes) == 1 else [outcome.to_dict() for outcome in outcomes])

@@ -14,6 +14,9 @@ from srm_gui.study.data.table import CLOCKS, Column, ReadOptions, Table
 from srm_gui.study.project import origin_of
 from srm_gui.study.result import Result
 from srm_gui.work import Progress
+lazy from srm_gui.study.data.parsing.cells import is_mark
+lazy from srm_gui.study.data.parsing.codes import missing_codes
+lazy from srm_gui.study.data.parsing.columns import parse_texts
 
 
 def choices_for(
@@ -68,9 +71,6 @@ def choices_for(
 
 def typed(variables: Sequence[Variable], texts: Sequence[Sequence[str]]) -> Table:
     """A table of typed cells, one list for each variable. An empty cell is missing."""
-    from srm_gui.study.data.parsing.cells import is_mark
-    from srm_gui.study.data.parsing.columns import parse_texts
-
     columns = []
     for variable, cells in zip(variables, texts, strict=True):
         kind = "text" if variable.kind == "category" else variable.kind
@@ -101,8 +101,6 @@ def _check_unit(variable: Variable, column: Column, *, formatted: bool) -> None:
 
 def _codes(pairs: Sequence[tuple[Variable, Column]]) -> list[str]:
     """The codes for a missing value: a few new rows cannot show them, but the model's own ranges do."""
-    from srm_gui.study.data.parsing.codes import missing_codes
-
     numbers = [(variable, column.present) for variable, column in pairs if variable.kind == "number"]
     found = set[float]()
     for variable, values in numbers:

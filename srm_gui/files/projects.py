@@ -88,7 +88,7 @@ def load(path: Path, progress: Progress = silent) -> Project:
         limits.PROJECT_TEXT.check(text / 1e6, path.name)
         try:
             return _project(archive, path.name, progress)
-        except (Refused, Cancelled):
+        except Refused, Cancelled:
             raise
         except Exception as error:  # the content may be anything, and so may fail in any way
             raise _damaged(path) from error

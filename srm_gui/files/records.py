@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields
 from functools import cache
 from types import UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeAliasType, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -89,9 +89,11 @@ def _annotations(kind: Any) -> dict[str, Any]:
 
 def _conforms(value: Any, annotation: Any) -> bool:
     origin, arguments = get_origin(annotation) or annotation, get_args(annotation)
+    if isinstance(origin, TypeAliasType):
+        return _conforms(value, origin.__value__)
     if origin is Any:
         return True
-    if origin in (Union, UnionType):
+    if origin is UnionType:
         return any(_conforms(value, one) for one in arguments)
     if origin is Literal:
         return value in arguments
@@ -108,5 +110,5 @@ def _conforms(value: Any, annotation: Any) -> bool:
         different = {type(item) if arguments[0] in (str, float) else id(item): item for item in value}
         return all(_conforms(item, arguments[0]) for item in different.values())
     if origin is tuple:
-        return len(value) == len(arguments) and all(map(_conforms, value, arguments))
+        return len(value) == len(arguments) and all(map(_conforms, value, arguments, strict=True))
     return True

@@ -6,6 +6,8 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+lazy import xlsxwriter
+
 from srm_gui import limits
 from srm_gui.study.data.table import Column, Table
 from srm_gui.work import blocks, check_cancelled
@@ -37,8 +39,6 @@ def csv_file(rows: Rows) -> bytes:
 
 
 def workbook(sheets: Iterable[tuple[str, Rows]]) -> bytes:
-    import xlsxwriter
-
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
         bold, names = book.add_format({"bold": True}), set[str]()

@@ -49,7 +49,7 @@ class ModelPath(ABC):
 class FoldFitter:
     """A structure fitted to a sample and to its folds. Subclasses share work between these."""
 
-    def __init__(self, family: "Family", sample: Sample, sizes: Floats, splits: Splits) -> None:
+    def __init__(self, family: Family, sample: Sample, sizes: Floats, splits: Splits) -> None:
         self.family, self.sample, self.sizes, self.splits = family, sample, sizes, splits
         self.notes: list[str] = []
 

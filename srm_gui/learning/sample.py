@@ -21,7 +21,7 @@ class Sample:
     wavelengths: Floats | None = None  # for each column, if the inputs hold a spectrum; NaN for the other inputs
 
     @classmethod
-    def of(cls, x: Floats, y: Floats, classes: int = 0) -> "Sample":
+    def of(cls, x: Floats, y: Floats, classes: int = 0) -> Sample:
         """A sample in which each column is a numeric input."""
         return cls(x, y, classes, np.arange(x.shape[1]), np.zeros(x.shape[1], bool))
 
@@ -38,7 +38,7 @@ class Sample:
         """What a model's outputs aim at: y as one column, or one 0/1 column for each class."""
         return np.eye(self.classes)[self.y] if self.classes else self.y[:, None]
 
-    def take(self, rows: Indices | slice) -> "Sample":
+    def take(self, rows: Indices | slice) -> Sample:
         weights = None if self.weights is None else self.weights[rows]
         return replace(self, x=take(self.x, rows), y=self.y[rows], weights=weights)
 

@@ -51,7 +51,7 @@ class Splits:
     def train(self, fold: int) -> Indices:
         return np.flatnonzero(self.training(fold))
 
-    def first(self) -> "Splits":
+    def first(self) -> Splits:
         """The one fold that (17) needs."""
         pieces = [self.pieces[piece] for piece in self.left_out(0)]
         return Splits(self.rows, 1, pieces, unused={0: range(1, len(pieces))})
@@ -157,7 +157,7 @@ def given(pairs: Iterable[tuple[Any, Any]], used: Mask) -> Splits:
         limits.REFITS.check(number, "The list of splits")
         try:
             train, test = (np.arange(len(used))[np.asarray(side)] for side in pair)
-        except (IndexError, TypeError, ValueError):
+        except IndexError, TypeError, ValueError:
             raise InputError(
                 f"Split {number} must be a (train, test) pair of row indices from 0 to {len(used) - 1}."
             ) from None

@@ -58,7 +58,7 @@ class Sheet:
         columns: Sequence[SheetColumn],
         marked: int | None = None,
         note: str = "",
-    ) -> "Sheet":
+    ) -> Sheet:
         """From columns, of which those without values are left out."""
         present = [(f, v.tolist() if isinstance(v, np.ndarray) else v) for f, v in columns if v is not None]
         return cls(title, [f for f, _ in present], list(zip(*(v for _, v in present), strict=True)), marked, note)
@@ -165,11 +165,11 @@ class Figure:
         main = self.panels[self.main]
         return " | ".join((self.key, self.title, main.x.label, main.y.label))
 
-    def size(self, dpi: int = 200) -> "Size":
+    def size(self, dpi: int = 200) -> Size:
         """On the page of a report."""
         return Size(174, round(174 * self.shape), dpi)
 
-    def captioned(self, caption: Caption | None) -> "Figure":
+    def captioned(self, caption: Caption | None) -> Figure:
         if caption is None:
             return self
         panels = [replace(p, x=replace(p.x, label=caption.x or p.x.label)) for p in self.panels]

@@ -6,6 +6,8 @@ from pathlib import Path
 from srm_gui.errors import InputError
 from srm_gui.files import spreadsheets
 from srm_gui.report.content import Block, Figure, Sheet, Size
+lazy from srm_gui.report.drawing import pictures
+lazy from srm_gui.report.formats import page, paged, word
 
 REPORTS = {".pdf": "PDF", ".html": "Web page", ".docx": "Word document"}
 FIGURES = {".png": "PNG image", ".pdf": "PDF", ".svg": "SVG drawing", ".csv": "Its numbers as CSV"}
@@ -21,19 +23,13 @@ def suffix_of(path: Path, formats: dict[str, str]) -> str:
 
 def report_bytes(blocks: Sequence[Block], suffix: str) -> bytes:
     if suffix == ".pdf":
-        from srm_gui.report.formats.paged import render
-    elif suffix == ".html":
-        from srm_gui.report.formats.page import render
-    else:
-        from srm_gui.report.formats.word import render
-    return render(blocks)
+        return paged.render(blocks)
+    return page.render(blocks) if suffix == ".html" else word.render(blocks)
 
 
 def figure_bytes(figure: Figure, suffix: str, size: Size) -> bytes:
     if suffix == ".csv":
         return spreadsheets.csv_file(figure.cells())
-    from srm_gui.report.drawing import pictures
-
     return {".png": pictures.png, ".pdf": pictures.pdf, ".svg": pictures.svg}[suffix](figure, size)
 
 
@@ -47,6 +43,4 @@ def table_bytes(blocks: Sequence[Block], suffix: str) -> bytes:
 
 def warm_up() -> None:
     """Load what drawing needs, while the user is still choosing a file name."""
-    from srm_gui.report.drawing import pictures
-
     pictures.application()

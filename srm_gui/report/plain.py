@@ -31,7 +31,9 @@ def printable(text: str) -> str:
 def _table(sheet: Sheet) -> list[str]:
     if not sheet.headed:
         widths = [max(map(len, column)) for column in zip(*sheet.texts(), strict=True)]
-        return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in sheet.texts()] + [""]
+        return ["  " + "  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in sheet.texts()] + [
+            ""
+        ]
     rows = [[field.name for field in sheet.fields], *sheet.texts()]
     aligned = [
         [cell.ljust(width) if sheet.is_text(at) else cell.rjust(width) for cell in column]

@@ -121,7 +121,7 @@ def neighbourhoods(result: Result, rule: str = "cv", k: int | None = None) -> Sh
 
 def rules(result: Result) -> Sheet:
     fit, one, chosen = result.fit, result.conclusions.one, np.array(list(result.selected.values())) - 1
-    columns = [
+    columns: SheetColumns = [
         (Field("Rule", "A way to choose a position."), [RULES[rule] for rule in result.selected]),
         (_size(result), np.array(_sizes(result), object)[chosen]),
         (Field(CV.name, CV.tip), one.cv_risk[chosen] if one else None),

@@ -1,6 +1,7 @@
 """A model as a formula to paste into a spreadsheet, with every digit."""
 
 import numpy as np
+lazy from xlsxwriter.utility import xl_rowcol_to_cell
 
 from srm_gui.study.data.encoding import Variable
 from srm_gui.study.result import Result
@@ -39,8 +40,6 @@ def _fitting(text: str) -> str | None:
 
 def _columns(result: Result) -> list[str]:
     """An expression for each column of the model's matrix."""
-    from xlsxwriter.utility import xl_rowcol_to_cell
-
     fit, encoding = result.fit, result.fit.models.encoding
     logged, fills = {fit.table[name].name for name in fit.settings.log_inputs or ()}, fit.models.fills
     columns: list[str] = []

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+lazy from sklearn import datasets
 
 from srm_gui.study.analysis.sources import DataSource
 from srm_gui.study.data.systems import Simulation
@@ -21,8 +22,6 @@ class Example:
 
 
 def _shipped(name: str, loader: str, target: str, credit: str, **options: bool) -> Table:
-    from sklearn import datasets
-
     bunch = getattr(datasets, loader)(**options)
     labels = tuple(map(str, bunch.get("target_names", ())))
     inputs = (Column(str(n), "number", v) for n, v in zip(bunch.feature_names, bunch.data.T.copy(), strict=True))

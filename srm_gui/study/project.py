@@ -69,7 +69,7 @@ class Project:
         """The learning curve, unless it is of another table, target or structure than the result."""
         return self.curve if self.curve and self.result and self.curve.is_of(self.result) else None
 
-    def keeping(self, results: Sequence[Result]) -> "Project":
+    def keeping(self, results: Sequence[Result]) -> Project:
         """With these runs kept, each in the place and under the name of an earlier one of the same analysis."""
         runs, names = list(self.runs), dict(self.run_names)
         for result in results:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy import pandas as pd
 
 from srm_gui.arrays import Floats, Mask
 from srm_gui.errors import InputError
@@ -29,10 +30,7 @@ from srm_gui.study.setup.settings import Settings
 from srm_gui.theory import bounds, minimum
 from srm_gui.work import Progress, silent
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-Rows: TypeAlias = "pd.DataFrame | Mapping[str, ArrayLike] | ArrayLike"
+type Rows = pd.DataFrame | Mapping[str, ArrayLike] | ArrayLike
 LIKELY = 0.9
 
 
@@ -56,7 +54,7 @@ class Result:
     contest: Contest | None = None  # the families that were tried, if none was named
 
     @classmethod
-    def of(cls, settings: Settings, fitted: Fit | Contest) -> "Result":
+    def of(cls, settings: Settings, fitted: Fit | Contest) -> Result:
         """The conclusions from finished fits, for the family in use."""
         contest = fitted if isinstance(fitted, Contest) else None
         fits = fitted.fits if isinstance(fitted, Contest) else (fitted,)
@@ -97,7 +95,7 @@ class Result:
         return self.selected[use] if isinstance(use, str) else use
 
     @cached_property
-    def advised(self) -> "Result":
+    def advised(self) -> Result:
         """The result as it is without `use` and `use_family`: the program's own recommendation."""
         if self.settings.use is None and self.settings.use_family is None:
             return self
@@ -134,7 +132,7 @@ class Result:
         return bool(self.contest and self.contest.pending)
 
     @cached_property
-    def rivals(self) -> list["Result"]:
+    def rivals(self) -> list[Result]:
         """A result for each family that was tried: this one first, then from the likely best to the worst."""
         if self.contest is None:
             return [self]
@@ -236,10 +234,8 @@ class Result:
             return np.asarray(labels[np.nan_to_num(column.values, nan=-1).astype(int)])
         return self._in_target_terms(column.values)
 
-    def predict_proba(self, X: Rows, k: int | None = None) -> "pd.DataFrame":
+    def predict_proba(self, X: Rows, k: int | None = None) -> pd.DataFrame:
         """The probability of each class, one column for each. `X` and `k` are as for `predict`."""
-        import pandas as pd
-
         target = self.fit.models.target
         if not target.levels:
             raise InputError(f"“{target.name}” is a number, and has no classes. Use predict or predict_interval.")
@@ -264,7 +260,7 @@ class Result:
         low, high = intervals.prediction_interval(self.fit, index, self._inputs(X), _checked(level))
         return self._in_target_terms(low), self._in_target_terms(high)
 
-    def inverse(self, y: ArrayLike, k: int | None = None, level: float = 0.95) -> "pd.DataFrame":
+    def inverse(self, y: ArrayLike, k: int | None = None, level: float = 0.95) -> pd.DataFrame:
         """For a model of one input: the input that gives each measured `y`, such as an unknown's amount.
 
         Returns
@@ -279,8 +275,6 @@ class Result:
         >>> result.inverse([6.0]).estimate.round(2).tolist()
         [3.0]
         """
-        import pandas as pd
-
         signals = to_column("y", y)
         if signals.kind != "number":
             raise InputError("The signals y must be numbers.")

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from srm_gui.study.result import Result
 
 
-def as_json(result: "Result") -> dict[str, Any]:
+def as_json(result: Result) -> dict[str, Any]:
     fit, found, one = result.fit, result.conclusions, result.conclusions.one
     whole = (fit.sizes == np.round(fit.sizes)).all() and fit.sizes.max() < 1e15
     content = {
@@ -55,7 +55,7 @@ def as_json(result: "Result") -> dict[str, Any]:
     return dict(plain(content))
 
 
-def _standing(result: "Result") -> dict[str, Any]:
+def _standing(result: Result) -> dict[str, Any]:
     fit, size = result.fit, result.sizes[result.recommended - 1]
     return {
         "family": fit.family.name,
@@ -66,7 +66,7 @@ def _standing(result: "Result") -> dict[str, Any]:
     }
 
 
-def _around(result: "Result", rule: str, method: str, **more: Floats) -> list[dict[str, Any]]:
+def _around(result: Result, rule: str, method: str, **more: Floats) -> list[dict[str, Any]]:
     k = result.selected[rule]
     columns = {method: result.neighbourhoods(k, method), **more, "calibrated": result.neighbourhoods(k)}
     return [
@@ -80,7 +80,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist() if np.isfinite(value).all() else plain(value.tolist())
+        return value.tolist() if np.isfinite(np.asarray(value)).all() else plain(value.tolist())
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return None if isinstance(value, float) and not np.isfinite(value) else value

@@ -34,4 +34,4 @@ def aicc(deviance: Floats, parameters: Floats, rows: int) -> Floats:
 
 def bic(deviance: Floats, parameters: Floats, rows: int) -> Floats:
     """Schwarz's criterion; infinite where the model can pass through every row."""
-    return np.where(parameters < rows - 1, deviance + parameters * np.log(rows), np.inf)
+    return np.asarray(np.where(parameters < rows - 1, deviance + parameters * np.log(rows), np.inf))

@@ -13,7 +13,7 @@ class Step:
     project: Project
     stamp: object  # the same for two steps that need no saving between them
 
-    def amended(self, update: Callable[[Project], Project]) -> "Step":
+    def amended(self, update: Callable[[Project], Project]) -> Step:
         project = update(self.project)
         return self if project is self.project else Step(project, object())
 

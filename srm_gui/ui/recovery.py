@@ -28,7 +28,7 @@ class Autosave:
     lock: QLockFile | None  # none if another machine holds it, where the window may or may not still be open
 
     @classmethod
-    def claim(cls, path: Path) -> "Autosave | None":
+    def claim(cls, path: Path) -> Autosave | None:
         lock = QLockFile(str(path.with_suffix(".lock")))
         lock.setStaleLockTime(0)  # stale only once its process is gone
         return cls(path, lock) if lock.tryLock(0) else None

@@ -58,6 +58,6 @@ def test_training_from_random_weights_learns_its_lessons():
     values = rng.normal(size=(200, 4, 3)).astype(np.float32)
     best = np.eye(4, dtype=np.float32)[values[:, :, 0].argmax(axis=1)]
     batch = descent.Lesson(values, np.full_like(best, 0.25), np.zeros_like(best), best, 1 - best)
-    weights = descent.train(list(map(descent.Lesson, *batch)), seed=0, epochs=30, rate=0.01)
+    weights = descent.train(list(map(descent.Lesson, *batch, strict=True)), seed=0, epochs=30, rate=0.01)
     log_odds, _ = network.forward(weights, values, network.contexts(batch.focus), batch.log_guess)
     assert np.mean(log_odds.argmax(axis=1) == best.argmax(axis=1)) > 0.85

@@ -31,7 +31,7 @@ def read_body(name: str, layout: Layout, plain: PlainNumbers, progress: Progress
     limits.ROWS.check(len(numbers), f"“{name}”")
     limits.CELLS.check(len(numbers) * width, f"“{name}”")
     columns = [RawColumn(values) for values in np.empty((width, len(numbers)))]
-    chunks = layout.lines.chunks(numbers[0], numbers[-1])
+    chunks = layout.lines.chunks(int(numbers[0]), int(numbers[-1]))
     spans = [slice(*np.searchsorted(numbers, [chunk.start, chunk.stop])) for chunk in chunks]
     spans = [rows for rows in spans if rows.stop > rows.start]
 

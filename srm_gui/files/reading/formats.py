@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+lazy from charset_normalizer import from_bytes
+
 from srm_gui import limits
 from srm_gui.errors import InputError
 from srm_gui.files.reading import statistical, workbook
@@ -93,8 +95,6 @@ def load(name: str, raw: bytes, options: ReadOptions, progress: Progress) -> Fil
 
 
 def _guess_encoding(raw: bytes) -> str:
-    from charset_normalizer import from_bytes
-
     # The library holds up the window for as long as it works, so it gets the first piece that shows anything.
     stream = io.BytesIO(raw)
     pieces = iter(lambda: stream.read(CHUNK // 4) + stream.readline(), b"")

@@ -64,7 +64,7 @@ class Lines:
         cuts = np.searchsorted(self.ends, np.arange(self.ends[first - 1], self.ends[last], size)[1:]) + 1
         return [range(*span) for span in pairwise(sorted({first, *cuts.tolist(), last + 1}))]
 
-    def substituted(self, pattern: bytes, text: bytes) -> "Lines":
+    def substituted(self, pattern: bytes, text: bytes) -> Lines:
         spans = ((self.ends[chunk.start - 1], self.ends[chunk.stop - 1]) for chunk in self.chunks(1, len(self)))
         return Lines(re.sub(pattern, text, self.data[start:end]) for start, end in spans)
 

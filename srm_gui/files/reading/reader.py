@@ -17,6 +17,12 @@ from srm_gui.files.reading.formats import FileText, load, read_bytes, text_lines
 from srm_gui.study.data.parsing.wording import some
 from srm_gui.study.data.table import Column, Origin, ReadOptions, Table
 from srm_gui.work import Progress, part, silent
+lazy from srm_gui.files.reading.columns import filled_down, read_columns
+lazy from srm_gui.files.reading.layout import find_layout, no_data
+lazy from srm_gui.files.reading.summaries import summary_rows, without
+lazy from srm_gui.study.data.parsing.cells import MARKS
+lazy from srm_gui.study.data.parsing.columns import ColumnParser
+lazy from srm_gui.study.data.parsing.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST
 
 _AUTOMATIC = ReadOptions()
 
@@ -87,13 +93,6 @@ def describe(table: Table) -> dict[str, Any]:
 
 def _interpret(text: FileText, options: ReadOptions, progress: Progress) -> Reading:
     # These bring in pandas, which the window does not need in order to appear.
-    from srm_gui.files.reading.columns import filled_down, read_columns
-    from srm_gui.files.reading.layout import find_layout, no_data
-    from srm_gui.files.reading.summaries import summary_rows, without
-    from srm_gui.study.data.parsing.cells import MARKS
-    from srm_gui.study.data.parsing.columns import ColumnParser
-    from srm_gui.study.data.parsing.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST
-
     if options.decimal not in (None, ".", ","):
         raise InputError(f"“{options.decimal}” is not a decimal mark. Choose “.” or “,”.")
     name, given = text.name, text.given

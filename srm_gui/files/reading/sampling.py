@@ -62,7 +62,7 @@ def _scan(lines: Lines, chunk: range, separator: str) -> Indices:
         starts = np.flatnonzero((text > 32) & np.r_[True, text[:-1] <= 32]) + ends[0]
     else:
         starts = np.r_[0, np.flatnonzero((text == ord(separator)) | (text == 10)) + 1][:-1] + ends[0]
-    quotes = lines.quotes(ends[0], ends[-1], separator)
+    quotes = lines.quotes(int(ends[0]), int(ends[-1]), separator)
     if len(quotes) > 1:
         starts = starts[np.searchsorted(quotes[: len(quotes) // 2 * 2], starts) % 2 == 0]
     bounds, first = np.searchsorted(starts, ends), codes[starts]

@@ -4,6 +4,10 @@ import io
 import re
 from typing import Any
 
+lazy import pandas as pd
+lazy import pyreadstat
+lazy from scipy.io.arff import loadarff
+
 from srm_gui import limits
 from srm_gui.errors import InputError
 from srm_gui.files.reading.lines import Lines
@@ -28,10 +32,6 @@ def package_of(raw: bytes) -> str | None:
 def read_data_set(
     name: str, raw: bytes, package: str, options: ReadOptions, progress: Progress
 ) -> tuple[Lines, ReadOptions, tuple[str, ...]]:
-    import pandas as pd
-    import pyreadstat
-    from scipy.io.arff import loadarff
-
     class Stream(io.BytesIO):
         def read(self, size: int | None = -1) -> bytes:  # in Python, so that the window gets its turn
             return super().read(size)

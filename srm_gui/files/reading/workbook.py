@@ -8,16 +8,15 @@ from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from itertools import islice, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from srm_gui import limits
 from srm_gui.errors import InputError
 from srm_gui.files.reading.lines import CHUNK, Lines
 from srm_gui.study.data.table import ReadOptions
 from srm_gui.work import Progress
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet, CalamineWorkbook
 
 _ZIP = b"PK\x03\x04"
 SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")
@@ -103,9 +102,7 @@ def _mended(name: str, raw: bytes, notes: list[str]) -> bytes:
     return mended.getvalue()
 
 
-def _open(name: str, raw: bytes) -> "CalamineWorkbook":
-    from python_calamine import CalamineWorkbook
-
+def _open(name: str, raw: bytes) -> CalamineWorkbook:
     with _as_damage(name):
         return CalamineWorkbook.from_filelike(io.BytesIO(raw))
 
@@ -114,7 +111,7 @@ def _open(name: str, raw: bytes) -> "CalamineWorkbook":
 def _as_damage(name: str) -> Iterator[None]:
     try:
         yield
-    except (KeyboardInterrupt, SystemExit, MemoryError):
+    except KeyboardInterrupt, SystemExit, MemoryError:
         raise
     except BaseException as error:  # a panic in calamine is not an Exception
         raise InputError(
@@ -123,9 +120,7 @@ def _as_damage(name: str) -> Iterator[None]:
         ) from error
 
 
-def _wanted(name: str, book: "CalamineWorkbook", sheet: str | None) -> list[str]:
-    from python_calamine import SheetVisibleEnum
-
+def _wanted(name: str, book: CalamineWorkbook, sheet: str | None) -> list[str]:
     if sheet is None:
         return [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
     alike = [title for title in book.sheet_names if title.strip().casefold() == sheet.strip().casefold()]
@@ -134,14 +129,14 @@ def _wanted(name: str, book: "CalamineWorkbook", sheet: str | None) -> list[str]
     return [sheet] if sheet in alike else alike[:1]
 
 
-def _numeric(sheet: "CalamineSheet") -> tuple[bool, bool]:
+def _numeric(sheet: CalamineSheet) -> tuple[bool, bool]:
     """Whether it holds numbers at all, and whether most of its rows do."""
     rows = [row for row in sheet.to_python(nrows=max(5, 5000 // sheet.width)) if row.count("") < len(row)]
     count = sum(any(type(cell) in (int, float) for cell in row) for row in rows)
     return count > 2, count > max(2, 0.4 * len(rows))
 
 
-def _rows(sheet: "CalamineSheet", merged: list[Any]) -> Iterator[list[Any]]:
+def _rows(sheet: CalamineSheet, merged: list[Any]) -> Iterator[list[Any]]:
     """The rows, with merged cells filled, and with the times that calamine gives as dates in 1900 as durations."""
     durations = [
         index

@@ -77,7 +77,7 @@ def _batches(evidence: Evidence) -> tuple[Floats, int]:
     with np.errstate(over="ignore"):
         losses = walk.loss(walk.probe.held_out[evidence.tested], evidence.sample.y[rows])
         losses = np.fmin(losses * evidence.weights[rows, None], 1e300 / len(walk.probe.rows))
-    count = batch.max(initial=-1) + 1
+    count = int(batch.max(initial=-1)) + 1
     if count < 2:
         return walk.fold_risks, 1
     return np.array([losses[batch == own].sum(axis=0) for own in range(count)]) * count / len(rows), count

@@ -49,7 +49,7 @@ class Levels:
     pure_error: float  # the sum of squares between replicates
 
     @classmethod
-    def of(cls, evidence: Evidence) -> "Levels":
+    def of(cls, evidence: Evidence) -> Levels:
         y, weights = evidence.sample.y, evidence.weights
         x, level, counts = np.unique(evidence.x, axis=0, return_inverse=True, return_counts=True)
         totals, centre = np.bincount(level, weights), float(np.average(y, weights=weights))

@@ -23,7 +23,7 @@ class Descriptors:
     scale: Floats
 
     @classmethod
-    def of(cls, predicted: Floats, x: Floats) -> "Descriptors":
+    def of(cls, predicted: Floats, x: Floats) -> Descriptors:
         columns = _columns(predicted, x)
         columns = np.where(np.isnan(columns).all(axis=0), 0, columns)
         deviation = np.nanstd(columns, axis=0)

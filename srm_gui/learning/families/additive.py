@@ -86,7 +86,7 @@ class BrokenLines(Basis):
 
     def spreadsheet(self, weights: Floats) -> tuple[list[str], Floats]:
         intercept, slopes, curves = self._parts(weights)
-        terms, values = ["", *map(_within, self.plain, self.low, self.low + self.span)], [slopes]
+        terms, values = ["", *map(_within, self.plain, self.low, self.low + self.span, strict=True)], [slopes]
         for column, knots, curve in zip(self.curved, self.knots, curves, strict=True):
             terms += [_within(column, low, high) for low, high in pairwise(knots)]
             values.append(np.diff(curve, axis=0) / np.diff(knots)[:, None])
@@ -152,7 +152,7 @@ def _relevance(moments: Moments, groups: Indices, guesses: Floats, rows: int) ->
         weights = (seen + POOLING * typical) / (np.bincount(groups, determined) + POOLING)
         weights = np.minimum(weights, 1e10)
         spread = guesses * np.sqrt(weights[groups])
-    return spread
+    return np.asarray(spread)
 
 
 class Additive(MomentFamily):

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import scipy
+lazy import lightgbm
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import ALL, Family, FoldFitter, ModelPath, by_ratios
@@ -113,8 +114,6 @@ def _grow(bins: Indices, labels: Floats, start: Floats, sample: Sample, sizes: F
     """LightGBM's model as text, and its number of trees at each size. A round that finds no split adds none."""
     if not bins.any():
         return "", np.zeros(len(sizes), np.intp)
-    import lightgbm
-
     parameters = _parameters(sample)
     weights = None if sample.weights is None else sample.weights / sample.weights.mean()
     scores = np.repeat(start, sample.rows)

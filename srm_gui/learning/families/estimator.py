@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+lazy from sklearn.base import clone, is_classifier, is_regressor
+lazy from sklearn.pipeline import Pipeline
+lazy from sklearn.utils.validation import has_fit_parameter
 
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
@@ -71,8 +74,6 @@ class Estimator(Family):
         raise InputError(f"Give the sizes: the values of {self.knob} to try.")
 
     def structure(self, sizes: Sequence[float] | None, sample: Sample, train_rows: int) -> Floats:
-        from sklearn.base import is_classifier, is_regressor
-
         if (is_regressor if sample.classes else is_classifier)(self.estimator):
             task = "classification" if sample.classes else "regression"
             raise InputError(f"The task is {task}, which {self.label} does not do. Set the task, or change it.")
@@ -105,8 +106,6 @@ class Estimator(Family):
         return self._fit_value(sample, round(size))
 
     def _fit_value(self, sample: Sample, value: float) -> Any:
-        from sklearn.base import clone
-
         check_cancelled()
         weighted = sample.weights is not None and self.weight_keyword
         model = clone(self.estimator).set_params(**{self.knob: value})
@@ -115,9 +114,6 @@ class Estimator(Family):
 
 def _weight_keyword(estimator: Any) -> str:
     """The keyword by which `fit` takes row weights, if there is one."""
-    from sklearn.pipeline import Pipeline
-    from sklearn.utils.validation import has_fit_parameter
-
     if isinstance(estimator, Pipeline):
         name, last = estimator.steps[-1]
         return f"{name}__{keyword}" if (keyword := _weight_keyword(last)) else ""
@@ -126,8 +122,6 @@ def _weight_keyword(estimator: Any) -> str:
 
 def _takes_gaps(estimator: Any) -> bool:
     """Whether it holds an imputer, or each of its steps accepts NaN."""
-    from sklearn.pipeline import Pipeline
-
     if any("Imputer" in type(part).__name__ for part in estimator.get_params().values()):
         return True
     if isinstance(estimator, Pipeline):

@@ -25,7 +25,7 @@ class ExponentialSum(Curve):
     """
 
     def reduced(self, x: Floats) -> Floats:
-        return (x - self.origin) / self.scale
+        return np.asarray((x - self.origin) / self.scale)
 
     def terms(self, u: Floats, shape: Floats) -> Floats:
         return np.asarray(np.exp(np.minimum(np.sinh(-shape)[..., None] * u, LARGEST_EXPONENT)))

@@ -52,7 +52,9 @@ class GaussianProcesses(ModelPath):
 def _owners(sample: Sample) -> Indices:
     """For each column, which length it has: the levels of a category share one, and so does a spectrum."""
     owners = np.unique(2 * sample.source + sample.indicator, return_inverse=True)[1]
-    return np.zeros_like(owners) if owners.max() >= MOST_LENGTHS or sample.wavelengths is not None else owners
+    return np.asarray(
+        np.zeros_like(owners) if owners.max() >= MOST_LENGTHS or sample.wavelengths is not None else owners
+    )
 
 
 class Training:

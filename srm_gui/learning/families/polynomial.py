@@ -66,7 +66,7 @@ class Legendre(Expansion):
         marks = np.isinf(self.span) | ((self.low == 0) & (self.span == 1) & (powers.max(axis=0) < 2))
         span = np.where(marks, 1, self.span)
         unit = 10 ** np.floor(np.log10(span / 2))
-        return np.where(marks, 0, np.round((self.low + span / 2) / unit) * unit)
+        return np.asarray(np.where(marks, 0, np.round((self.low + span / 2) / unit) * unit))
 
     def _in_powers(self, weights: Floats) -> tuple[Indices, Floats, Floats]:
         """The same sum in plain powers, by rising degree: those powers, their origins, and their coefficients."""

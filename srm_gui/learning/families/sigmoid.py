@@ -26,8 +26,8 @@ class Logistic(Curve):
 
     def reduced(self, x: Floats) -> Floats:
         if not self.logarithmic:
-            return (x - self.origin) / self.scale
-        return np.where(x <= 0, ZERO_DOSE, (np.log(np.maximum(x, 1e-300)) - self.origin) / self.scale)
+            return np.asarray((x - self.origin) / self.scale)
+        return np.asarray(np.where(x <= 0, ZERO_DOSE, (np.log(np.maximum(x, 1e-300)) - self.origin) / self.scale))
 
     def terms(self, u: Floats, shape: Floats) -> Floats:
         logs = -np.logaddexp(0, np.sinh(shape[..., 1, None, None]) * (shape[..., 0, None, None] - u))

@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+lazy from sklearn import config_context
+lazy from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import ALL, Family, FoldFitter, Formula, ModelPath, by_ratios
@@ -150,9 +152,6 @@ def _growing_rows(sample: Sample) -> int:
 
 def _grow(sample: Sample, sizes: Floats) -> Trees:
     """The grower works in single precision with fixed tolerances, so it is given ranks and a standard target."""
-    from sklearn import config_context
-    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-
     ranks, weights, target = _ranks(sample.x), row_weights(sample), sample.y
     if not sample.classes:  # on a binary grid sums are exact, and tied splits stay tied in any units
         target = np.round((target - target.mean()) / (target.std() or 1.0) * 2**30) / 2**30

@@ -54,7 +54,7 @@ class Posterior:
     precision: Floats
 
     @classmethod
-    def of(cls, blocks: Sequence[Block], owner: Indices, *, classes: bool) -> "Posterior":
+    def of(cls, blocks: Sequence[Block], owner: Indices, *, classes: bool) -> Posterior:
         """The prior pulls the relevances together; more so for labels, which say less than numbers do."""
         count = owner.max() + 1
         inputs = len(owner) if count == 1 else count  # one length may serve many columns

@@ -27,7 +27,7 @@ class Space:
     ranks: Floats  # the share of the rows below each knot
 
     @classmethod
-    def of(cls, sample: Sample) -> "Space":
+    def of(cls, sample: Sample) -> Space:
         numeric = sample.numeric
         origin, width = _bends(sample.x[:, numeric])
         softened = _soften(sample.x, numeric, origin, width)

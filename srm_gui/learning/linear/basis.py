@@ -61,7 +61,7 @@ class Columns(Basis):
     scale: Floats
 
     @classmethod
-    def learn(cls, sample: Sample, count: int) -> "Columns":
+    def learn(cls, sample: Sample, count: int) -> Columns:
         # Any centre and scale give the same fits, so a few rows will do.
         few = sample.x[:: max(1, sample.rows // 32), :count]
         centre, scale = few.mean(axis=0), np.ptp(few, axis=0)

@@ -31,7 +31,7 @@ class Rung(NamedTuple):
     by_level: int = 0  # the terms up to this degree differ between the levels of a category
 
     @classmethod
-    def of(cls, size: float) -> "Rung":
+    def of(cls, size: float) -> Rung:
         degree = int(size)
         tenths = round(10 * (size - degree))
         rung = cls(degree, tenths >= 5, tenths % 5)
@@ -73,7 +73,7 @@ class Ladder:
     levels: Indices  # those among them that mark a category, and not a gap in a number
 
     @classmethod
-    def of(cls, sample: Sample) -> "Ladder":
+    def of(cls, sample: Sample) -> Ladder:
         curved = _over_two_values(sample.x[:64, sample.numeric])
         curved[~curved] = _over_two_values(sample.x[:, sample.numeric[~curved]])
         numeric_inputs = np.zeros(sample.source[-1] + 1, bool)

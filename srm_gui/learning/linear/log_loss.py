@@ -49,19 +49,19 @@ class LogLoss:
     rough: Any  # `terms` in single precision: a Hessian only steers, so that costs the solution no digit
 
     @classmethod
-    def of(cls, terms: Any, sample: Sample) -> "LogLoss":
+    def of(cls, terms: Any, sample: Sample) -> LogLoss:
         observed = (sample.y == np.arange(1, sample.classes)[:, None]).astype(float)
         shares = row_weights(sample) / sample.rows
         rough = terms.astype(np.float32) if isinstance(terms, np.ndarray) and len(terms) > 16 else terms
         return cls(terms, observed, shares, _times((observed * shares), terms.T), rough)
 
-    def on_sets(self, shares: Floats) -> "LogLoss":
+    def on_sets(self, shares: Floats) -> LogLoss:
         return replace(self, shares=shares, means=_times(self.observed * shares[:, None], self.terms.T))
 
-    def of_sets(self, sets: Indices | int) -> "LogLoss":
+    def of_sets(self, sets: Indices | int) -> LogLoss:
         return replace(self, shares=self.shares[sets], means=self.means[sets])
 
-    def leading(self, count: int) -> "LogLoss":
+    def leading(self, count: int) -> LogLoss:
         if count == self.terms.shape[0]:
             return self
         return LogLoss(self.terms[:count], self.observed, self.shares, self.means[..., :count], self.rough[:count])
@@ -84,7 +84,8 @@ class LogLoss:
 
     def __call__(self, weights: Floats, logits: Floats) -> tuple[Floats, Floats]:
         """The loss, and the probabilities of all classes but the first, which take the place of `logits`."""
-        value, first = -(weights * self.means).sum(axis=(-2, -1)), 1.0
+        value = -(weights * self.means).sum(axis=(-2, -1))
+        first: float | Floats = 1.0
         if logits.max() > 600:  # only to keep exp finite
             top = np.maximum(logits.max(axis=-2), 0)
             logits -= top[..., None, :]

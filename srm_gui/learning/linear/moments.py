@@ -31,7 +31,7 @@ class Moments:
     sparse: tuple[Any, Floats] | None = None  # in place of `root`: zᵀ less an offset for each term, and those
 
     @classmethod
-    def of_rows(cls, basis: Basis, sample: Sample) -> "Moments":
+    def of_rows(cls, basis: Basis, sample: Sample) -> Moments:
         terms, shares = basis.empty(sample.rows, basis.width - 1), row_weights(sample) / sample.rows
         basis.fill(sample.x, terms)
         if sample.intercept or sample.classes:
@@ -48,7 +48,7 @@ class Moments:
         return cls(centre, scale, level, float(np.vdot(targets, targets)), np.dot(terms.T, targets), terms, shares)
 
     @classmethod
-    def of_categories(cls, basis: Columns, sample: Sample) -> "Moments":
+    def of_categories(cls, basis: Columns, sample: Sample) -> Moments:
         """Of columns that are mostly the zeros of categories, without a dense copy of them."""
         shares, width = row_weights(sample) / sample.rows, len(sample.indicator)
         rows, columns = np.divmod(np.flatnonzero((sample.x != 0) | ~sample.indicator), width)
@@ -73,7 +73,7 @@ class Moments:
         )
 
     @classmethod
-    def of_gram(cls, gram: Floats, lengths: Floats, level: float) -> "Moments | None":
+    def of_gram(cls, gram: Floats, lengths: Floats, level: float) -> Moments | None:
         """From the Gram matrix of [1 terms y]; `None` if subtraction has cost a variance its digits."""
         rows = gram[0, 0]
         means = gram[0, 1:] / rows
@@ -101,7 +101,7 @@ class Moments:
         """The correlations of the terms."""
         return weighted_gram(self.rows.T) if self.known_gram is None else self.known_gram
 
-    def stretched(self, spread: Floats) -> "Moments":
+    def stretched(self, spread: Floats) -> Moments:
         """With these deviations of the terms in place of 1."""
         return replace(
             self,

@@ -22,11 +22,11 @@ class Penalty:
     spread: float = 0.0
 
     @classmethod
-    def on_slopes(cls, squares: Floats, spread: float = 0.0) -> "Penalty":
+    def on_slopes(cls, squares: Floats, spread: float = 0.0) -> Penalty:
         squares[..., 0] = ANCHOR
         return cls(squares, spread)
 
-    def of_sets(self, sets: Indices | int) -> "Penalty":
+    def of_sets(self, sets: Indices | int) -> Penalty:
         return Penalty(self.squares[sets], self.spread)
 
     def matrix(self, loss: LogLoss) -> Floats:

@@ -23,7 +23,7 @@ class Solution(NamedTuple):
     directions: Floats | None = None  # of the components, where they are worth keeping
 
     @classmethod
-    def of_slopes(cls, moments: Moments, slopes: Floats, dimension: Floats) -> "Solution":
+    def of_slopes(cls, moments: Moments, slopes: Floats, dimension: Floats) -> Solution:
         """A regression with these slopes of z, terms × positions."""
         return cls(np.vstack([np.full(slopes.shape[1], moments.level[0]), slopes])[:, :, None], dimension)
 

@@ -33,7 +33,9 @@ def shortest(wide: Floats, right: Floats) -> Floats:
 
 def solve(upper: Floats, right: Floats, *, transposed: bool = False) -> Floats:
     flipped = not upper.flags.f_contiguous  # LAPACK reads by columns, and a copy would cost as much as solving
-    solved = scipy.linalg.lapack.dtrtrs(upper.T if flipped else upper, right, flipped, int(transposed != flipped))
+    solved = scipy.linalg.lapack.dtrtrs(
+        upper.T if flipped else upper, right, lower=flipped, trans=1 if transposed != flipped else 0
+    )
     if solved[1]:
         raise np.linalg.LinAlgError("singular triangle")
     return np.asarray(solved[0])

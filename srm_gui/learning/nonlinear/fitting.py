@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.optimize import leastsq
 
 from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
@@ -31,14 +32,14 @@ class Points(NamedTuple):
     weights: Floats
 
     @classmethod
-    def of(cls, sample: Sample) -> "Points":
+    def of(cls, sample: Sample) -> Points:
         """Replicates become one point, which changes the sum of squares only by a constant."""
         x, level = np.unique(sample.x[:, 0], return_inverse=True)
         weights = np.ones(sample.rows) if sample.weights is None else sample.weights / sample.weights.mean()
         totals = np.bincount(level, weights)
         return cls(x, np.bincount(level, weights * sample.y) / totals, totals)
 
-    def averaged(self, runs: int) -> "Points":
+    def averaged(self, runs: int) -> Points:
         if len(self.x) <= 2 * runs:
             return self
         # Runs are shortest at the ends, where a quick term may live in a few rows.
@@ -96,8 +97,6 @@ class Projection:
 
     def refine(self, start: Floats, tolerance: float) -> tuple[float, Floats]:
         """The least sum of squares that is reached from a start, and the shape there."""
-        from scipy.optimize import leastsq
-
         # MINPACK sizes its first step by the length of the start, so it is given the step from there.
         step, *_ = leastsq(  # type: ignore[call-overload]  # the stubs refuse a function without *args
             lambda step: self.residuals(start + step),

@@ -19,7 +19,7 @@ class FillGaps(Step):
 
     learns = True
 
-    def fit(self, sample: Sample) -> "FillGaps":
+    def fit(self, sample: Sample) -> FillGaps:
         ordered = np.sort(sample.x, axis=0)  # gaps go last
         present = np.maximum(sample.rows - np.isnan(ordered).sum(axis=0), 1)
         middle = np.take_along_axis(ordered, np.array([(present - 1) // 2, present // 2]), axis=0).mean(axis=0)

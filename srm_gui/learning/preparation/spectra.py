@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import factorial
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.errors import InputError
@@ -48,8 +49,6 @@ class Derivative(Step):
     window: int
 
     def inputs(self, x: Floats) -> Floats:
-        from scipy.sparse import csr_array
-
         count = len(self.columns)
         firsts = np.clip(np.arange(count) - self.window // 2, 0, count - self.window)
         neighbours = firsts[:, None] + np.arange(self.window)

@@ -15,7 +15,7 @@ class Step:
     learns = False  # if it does not, the folds can still share their work
     on_target = False
 
-    def fit(self, sample: Sample) -> "Step":
+    def fit(self, sample: Sample) -> Step:
         """This step with what it learns from a training set."""
         return self
 

@@ -16,7 +16,7 @@ class Box:
     draw: Callable[[QPainter, float], None]
     above: float = 0
     clings: bool = False  # to the next box
-    header: "Box | None" = None  # drawn again if this box begins a page
+    header: Box | None = None  # drawn again if this box begins a page
     stretch: float = 0  # how much taller it may grow
     ends_page: bool = False  # if that is over half full
 

@@ -9,6 +9,7 @@ from srm_gui.report.content import Axis, Figure, Panel, Series
 from srm_gui.report.plots.points import MOST_POINTS, scatter, spans_decades
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.data.table import Table
+from srm_gui.study.diagnostics.effects import spaced
 from srm_gui.study.laboratory.inverse import Inversion
 from srm_gui.study.laboratory.jobs import STANDARDS, job_of
 from srm_gui.study.laboratory.regression import Regression, regression_of
@@ -36,7 +37,7 @@ def curve_panel(regression: Regression) -> Panel:
     job = job_of(regression.fit)
     log_x = job != "Kinetics" and spans_decades(x)
     places = _places(x, log_x)
-    grid = (np.geomspace if log_x else np.linspace)(places.min(), places.max(), 400)
+    grid = spaced(places.min(), places.max(), 400, log=log_x)
     curve = regression.to_signals(regression.values(grid[:, None]))
     # A straight line stays straight on two logarithmic axes. A sigmoid is known by its shape on one.
     log_y = log_x and job == "Calibration" and min(y.min(), curve.min()) > 0 and y.max() >= 30 * y.min()

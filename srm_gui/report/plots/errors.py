@@ -52,7 +52,7 @@ def _separation(tested: Scored, target: Variable, positive: int, name: str) -> P
         counts, edges = np.histogram(tested.outputs[tested.observed == at, positive].clip(0, top), 15, (0, top))
         middles, width = (edges[1:] + edges[:-1]) / 2, edges[1] * 0.44
         label = f"{name} that are {level} ({counts.sum():,})"
-        shares = counts / max(counts.sum(), 1)
+        shares = counts / max(int(counts.sum()), 1)
         series.append(Series("bars", middles + (at - 0.5) * width, shares, label, at, size=width, hollow=not at))
     across = Axis(
         f"Predicted probability that {target.name} is {target.levels[positive]}", (0, top), form="percent"

@@ -38,7 +38,7 @@ class Problem:
     def column(self, name: str) -> Column:
         return keep([self.table[name]], self.used)[0]
 
-    def changed(self, **changes: object) -> "Problem":
+    def changed(self, **changes: object) -> Problem:
         """The same rows for another family, basis or transform. They are encoded again only if they must be."""
         settings = replace(self.settings, **changes)  # type: ignore[arg-type]
         old, new = family_of(self.settings), family_of(settings)

@@ -43,7 +43,7 @@ class Contest:
     reason: str = ""  # a clause on why the recommended one is not that of the least C_k; empty if it is
 
     @classmethod
-    def among(cls, fits: Sequence[Fit], skipped: Sequence[str] = (), pending: Sequence[str] = ()) -> "Contest":
+    def among(cls, fits: Sequence[Fit], skipped: Sequence[str] = (), pending: Sequence[str] = ()) -> Contest:
         paired = Paired.of(fits)
         p_best, excess = weigh(paired)
         if with_mean := fall_back(paired, excess):

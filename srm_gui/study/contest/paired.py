@@ -23,7 +23,7 @@ class Paired:
     outputs: Floats  # rows × families × outputs
 
     @classmethod
-    def of(cls, fits: Sequence[Fit]) -> "Paired":
+    def of(cls, fits: Sequence[Fit]) -> Paired:
         kept = [fit.held_out for fit in fits if fit.held_out]
         indices = [fit.calibration.recommended for fit in fits if fit.calibration]
         rows = reduce(lambda one, other: one[np.isin(one, other)], (own.rows for own in kept))

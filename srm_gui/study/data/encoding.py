@@ -39,7 +39,7 @@ class Variable:
     gappy: bool = False  # some of its values were missing, and a 0/1 column says which
 
     @classmethod
-    def of(cls, column: Column, *, as_levels: bool = False) -> "Variable":
+    def of(cls, column: Column, *, as_levels: bool = False) -> Variable:
         values, gappy = column.present, bool(column.missing)
         if not len(values):
             raise InputError(f"“{column.name}” has no value in the rows that are used. Leave it out.")

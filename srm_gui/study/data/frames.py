@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from srm_gui import limits
 from srm_gui.arrays import Indices
 from srm_gui.errors import InputError
 from srm_gui.study.data.table import Column, Kind, ReadOptions, Table, kind_of_labels
 from srm_gui.work import blocks, parallel_map
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from srm_gui.study.data.parsing.cells import is_mark
+lazy from srm_gui.study.data.parsing.columns import parse_texts
 
 
 def to_column(name: str, data: Any, wanted: Kind | None = None) -> Column:
@@ -39,8 +39,6 @@ def _too_long(data: Any) -> bool:
 
 
 def _other_column(name: str, data: Any, wanted: Kind | None) -> Column:
-    import pandas as pd
-
     series = pd.Series(data).infer_objects()
     if isinstance(series.dtype, pd.PeriodDtype):
         series = pd.Series(series.dt.to_timestamp())
@@ -67,9 +65,6 @@ def _other_column(name: str, data: Any, wanted: Kind | None) -> Column:
 
 def _parsed(column: Column, codes: Indices, wanted: Kind | None) -> Column:
     """Labels as the numbers or dates that they would be in a file. No note can tell of words that are lost."""
-    from srm_gui.study.data.parsing.cells import is_mark
-    from srm_gui.study.data.parsing.columns import parse_texts
-
     try:
         parsed = parse_texts(column.name, codes, list(column.labels), wanted, ReadOptions())
     except InputError:
@@ -141,9 +136,7 @@ def to_columns(
     return [to_column(name, values, kinds.get(name)) for name, values in zip(names, array.T, strict=True)]
 
 
-def to_frame(table: Table) -> "pd.DataFrame":
-    import pandas as pd
-
+def to_frame(table: Table) -> pd.DataFrame:
     def series(column: Column) -> Any:
         if column.kind == "number":
             return column.values

@@ -25,7 +25,7 @@ class Subsample:
     def name(self) -> str:
         return f"{self.rows:,} rows of {self.table.name}"
 
-    def redrawn(self, sample: int) -> "Subsample":
+    def redrawn(self, sample: int) -> Subsample:
         return replace(self, sample=sample)
 
     def part(self, table: Table, rows: Indices) -> Table:

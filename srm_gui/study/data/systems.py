@@ -63,7 +63,7 @@ class Simulation(Checked):
     def name(self) -> str:
         return f"{SYSTEMS[self.system].label} (simulated)"
 
-    def redrawn(self, sample: int) -> "Simulation":
+    def redrawn(self, sample: int) -> Simulation:
         return replace(self, sample=sample)
 
     def truth(self, x: Floats) -> Floats:

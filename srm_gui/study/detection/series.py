@@ -153,7 +153,7 @@ def _drifts_beside(column: Column, keys: Sequence[Column], rows: Indices) -> boo
     if not _drifts(column, rows):
         return False
     residuals, lagged = unexplained(matrix([column], rows)[:, 0], keys, rows)
-    return residuals.var() > 0.02 and beyond_chance(lagged, len(rows)) and lagged > 0.5
+    return bool(residuals.var() > 0.02 and beyond_chance(lagged, len(rows)) and lagged > 0.5)
 
 
 def _swept(column: Column, rows: Indices) -> bool:

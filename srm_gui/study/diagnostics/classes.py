@@ -28,7 +28,7 @@ class Ranking:
     false_positives: Floats
 
     @classmethod
-    def of(cls, scored: Scored, positive: int) -> "Ranking | None":
+    def of(cls, scored: Scored, positive: int) -> Ranking | None:
         """`None` unless the rows hold both that class and another."""
         chances, hit = np.round(scored.outputs[:, positive], 12), scored.observed == positive
         if hit.all() or not hit.any():

@@ -11,7 +11,12 @@ from srm_gui.study.diagnostics.scored import some_rows
 def grid_of(variable: Variable, points: int, *, log: bool = False) -> Floats:
     if variable.levels:
         return np.arange(float(len(variable.levels)))
-    return np.asarray((np.geomspace if log else np.linspace)(variable.low, variable.high, points))
+    return spaced(variable.low, variable.high, points, log=log)
+
+
+def spaced(low: float, high: float, points: int, *, log: bool) -> Floats:
+    """In equal ratios, or in equal steps."""
+    return np.geomspace(low, high, points) if log else np.linspace(low, high, points)
 
 
 def partial_dependence(fit: Fit, index: int, moving: int, grid: Floats) -> Floats:

@@ -73,7 +73,7 @@ def _folds(fit: Fit, rows: Indices) -> splits.Splits:
     units = None if fit.units is None else np.unique(fit.units[rows], return_inverse=True)[1]
     strata = fit.targets[rows] if fit.models.target.levels else None
     shuffler = splits.Shuffler(len(rows), np.random.default_rng(fit.settings.seed), units, strata)
-    return splits.k_fold(shuffler, FOLDS if units is None else min(FOLDS, units.max() + 1), 1)
+    return splits.k_fold(shuffler, FOLDS if units is None else min(FOLDS, int(units.max()) + 1), 1)
 
 
 def _shuffled_risks(

@@ -69,7 +69,7 @@ def run(
 
     step = max(1, int(BATCH / seconds))
     batches = [range(start, min(start + step, total + 1)) for start in range(2, total + 1, step)]
-    finished: Generator[tuple[int, list[Outcome]], None, None]
+    finished: Generator[tuple[int, list[Outcome]]]
     if workers > 1 and seconds * total > WORTH_PROCESSES:
         calls = [(experiment, batch) for batch in batches]
         finished = (found for found in call_each("bench", _remote_batch, calls, workers, beat))

@@ -52,7 +52,7 @@ class Experiment:
             raise InputError(f"An experiment needs at least 1 repetition, not {self.repetitions}.")
 
     @classmethod
-    def of_paper(cls, row: float, repetitions: int = 100, seed: int = 0) -> "Experiment":
+    def of_paper(cls, row: float, repetitions: int = 100, seed: int = 0) -> Experiment:
         if row not in PAPER_ROWS:
             raise InputError(f"The paper's tables have rows 1 to 8, not {row:g}.")
         return cls(*PAPER_ROWS[int(row)].conditions(seed), repetitions, int(row))
@@ -66,7 +66,7 @@ class Experiment:
         rows: int | None = None,
         progress: Progress = silent,
         earlier: Result | None = None,
-    ) -> "Experiment":
+    ) -> Experiment:
         """On samples of `rows` from a system, or from a table, by default a third of it.
 
         An open family is the one that the whole table's analysis uses; `earlier` may spare making that again.
@@ -86,7 +86,7 @@ class Experiment:
         rows = rows or min(max(usual, 4), 2000)
         return cls(Subsample(table, rows, settings.seed), settings, repetitions).on_rows(rows)
 
-    def on_rows(self, rows: int) -> "Experiment":
+    def on_rows(self, rows: int) -> Experiment:
         """Standards are drawn in whole levels, so their samples may need more rows than were asked for."""
         source = replace(self.source, rows=rows)
         if isinstance(source, Subsample) and self.settings.cv == "levels":
@@ -94,7 +94,7 @@ class Experiment:
             source = replace(source, rows=min(drawn, int(0.9 * source.table.rows)))
         return replace(self, source=source)
 
-    def changed(self, source: dict[str, Any], settings: dict[str, Any]) -> "Experiment":
+    def changed(self, source: dict[str, Any], settings: dict[str, Any]) -> Experiment:
         """Under other conditions it is no longer a row of the paper."""
         if not source and not settings:
             return self
@@ -149,7 +149,7 @@ class Outcome:
     p_best: dict[str, Floats]
 
     @classmethod
-    def of(cls, experiment: Experiment, number: int, result: Result) -> "Outcome":
+    def of(cls, experiment: Experiment, number: int, result: Result) -> Outcome:
         fit, one = result.fit, result.conclusions.one
         assert one is not None and fit.true_risk is not None
         risks = {"empirical": fit.empirical_risk, "cv": one.cv_risk, "true": fit.true_risk}
@@ -162,7 +162,7 @@ class Outcome:
             {method: p[None] for method, p in result.p_best.items() if p is not None},
         )
 
-    def joined(self, others: Sequence["Outcome"]) -> "Outcome":
+    def joined(self, others: Sequence[Outcome]) -> Outcome:
         parts = [self, *others]
         numbers = np.concatenate([part.numbers for part in parts])
         order = np.argsort(numbers)

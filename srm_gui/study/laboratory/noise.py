@@ -20,7 +20,7 @@ class Noise:
     power: int = 0  # of the signal, where that stands in for the variances that the weights state
 
     @classmethod
-    def through(cls, follows: Literal["input", "signal"], places: Floats, variances: Floats) -> "Noise":
+    def through(cls, follows: Literal["input", "signal"], places: Floats, variances: Floats) -> Noise:
         knots, level = np.unique(places, return_inverse=True)
         return cls(follows, knots, np.bincount(level, variances) / np.bincount(level))
 

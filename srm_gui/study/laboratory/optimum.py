@@ -7,6 +7,7 @@ and a mixture's runs fill no box at all.
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.optimize import Bounds, minimize
 
 from srm_gui.arrays import Floats
 from srm_gui.study.laboratory.regression import Regression
@@ -32,8 +33,6 @@ def optima(regression: Regression) -> tuple[Optimum, Optimum] | None:
 
 def _search(regression: Regression, runs: Floats, sign: int) -> Optimum:
     """Every point of the hull is a mixture of the runs, so the search is over the parts of that mixture."""
-    from scipy.optimize import Bounds, minimize
-
     indicator = regression.fit.models.encoding.indicator
     steps = np.diag(1e-5 * np.ptp(runs, axis=0))[~indicator]
     unit = sign * np.ptp(regression.fitted)

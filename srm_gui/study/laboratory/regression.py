@@ -94,7 +94,7 @@ class Regression:
     def values(self, x: Floats) -> Floats:
         position = slice(self.index, self.index + 1)
         parts = [self.path.outputs(prepare_inputs(self.steps, x[cut]), position) for cut in self._cuts(x)]
-        return np.concatenate(parts)[:, 0, 0]
+        return np.asarray(np.concatenate(parts)[:, 0, 0])
 
     def _cuts(self, x: Floats) -> list[slice]:
         return blocks(max(len(x), 1), self.path.width)

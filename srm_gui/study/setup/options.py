@@ -26,7 +26,7 @@ class Option:
         except InputError as error:
             cause = str(error)
             raise InputError(cause if cause[0].isupper() else f"{self.label}: “{value}” {cause}.") from None
-        except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError):
+        except ValueError, TypeError, KeyError, AttributeError, ArithmeticError:
             raise InputError(f"{self.label} must be {self.kind.expected}, not “{value!s:.60}”.") from None
 
 

@@ -175,7 +175,7 @@ class Settings(Checked):
         "For each position, simplest first: h for (18) and (19), N for a finite class, or ln N.", "none")
     # fmt: on
 
-    def for_fitting(self) -> "Settings":
+    def for_fitting(self) -> Settings:
         """Without the settings that change only what is concluded from the fits."""
         declared = options(self)
         return replace(self, **{name: declared[name].default for name in CONCLUDING})

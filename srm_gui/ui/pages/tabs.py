@@ -1,7 +1,5 @@
 """All the pages, as tabs."""
 
-from typing import TypeVar
-
 from PySide6.QtWidgets import QTabWidget
 
 from srm_gui.ui.pages.effects import EffectsPage
@@ -21,7 +19,6 @@ PAGES = (
     *(RisksPage, LaboratoryPage, ModelPage, FamiliesPage, ResidualsPage, EffectsPage, PredictPage, TablePage),
     *(ExperimentPage, PlannerPage),
 )
-P = TypeVar("P", bound=Page)
 
 
 class Tabs(QTabWidget):
@@ -31,7 +28,7 @@ class Tabs(QTabWidget):
         self.pages: list[Page] = [kind(services) for kind in PAGES]
         for page in self.pages:
             self.addTab(page, page.title)
-            page.finished.connect(lambda: self.turn_to(RisksPage))
+            page.finished.connect(lambda: self.turn_to[P:Page](RisksPage))
         services.workspace.opened.connect(lambda: self.setCurrentIndex(0))
         services.workspace.changed.connect(self._relabel)
         self._relabel()
@@ -40,7 +37,7 @@ class Tabs(QTabWidget):
     def page(self) -> Page:
         return self.pages[self.currentIndex()]
 
-    def turn_to(self, kind: type[P]) -> P:
+    def turn_to[P: Page](self, kind: type[P]) -> P:
         page = next(page for page in self.pages if isinstance(page, kind))
         self.setCurrentWidget(page)
         self.setFocus()

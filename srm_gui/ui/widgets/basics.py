@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPaintEvent, QPalette, QResizeEvent, QWheelEvent
@@ -22,7 +22,6 @@ from PySide6.QtWidgets import (
 
 from srm_gui.report.markup import markup
 
-W = TypeVar("W", bound=QWidget)
 AUTO = " (auto)"  # ends a choice that the program made
 
 
@@ -31,7 +30,7 @@ def tip(text: str) -> str:
     return f"<qt>{'<br>'.join(map(markup, text.splitlines()))}</qt>" if text else ""
 
 
-def named(widget: W, name: str, help: str = "") -> W:
+def named[W: QWidget](widget: W, name: str, help: str = "") -> W:
     """With a name for screen readers, and a tooltip."""
     widget.setAccessibleName(name)
     widget.setToolTip(tip(help))

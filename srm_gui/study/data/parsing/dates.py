@@ -85,10 +85,12 @@ def _written(match: re.Match[str], digits: NDArray[Any], order: str) -> Floats:
 
 def _seconds(year: Any, month: Any, day: Any = 1, hour: Any = 0, minute: Any = 0, second: Any = 0) -> Floats:
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    first, following = (m.astype("datetime64[D]").astype(np.int64) for m in (months, months + 1))
+    first, following = (
+        m.astype("datetime64[D]").astype(np.int64) for m in (months, months + np.timedelta64(1, "M"))
+    )
     valid = (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first) & (year >= 1000)
     valid &= (hour <= 24) & (minute < 60) & (second <= 60)
-    return np.where(valid, (first + day - 1) * 86400 + hour * 3600 + minute * 60 + second, np.nan)
+    return np.asarray(np.where(valid, (first + day - 1) * 86400 + hour * 3600 + minute * 60 + second, np.nan))
 
 
 def dates_from_numbers(name: str, values: Floats, *, chosen: bool) -> Floats | None:
