@@ -28,7 +28,7 @@ class Tabs(QTabWidget):
         self.pages: list[Page] = [kind(services) for kind in PAGES]
         for page in self.pages:
             self.addTab(page, page.title)
-            page.finished.connect(lambda: self.turn_to[P:Page](RisksPage))
+            page.finished.connect(lambda: self.turn_to(RisksPage))
         services.workspace.opened.connect(lambda: self.setCurrentIndex(0))
         services.workspace.changed.connect(self._relabel)
         self._relabel()
