@@ -102,7 +102,7 @@ class _Walker:
         weights = self.sample.weights
         self.weights = np.ones(rows) if weights is None else weights / weights.mean()
         # Every family keeps the first rows of one order, so that their held-out losses can be paired.
-        order = np.random.default_rng(self.sample.seed).permutation(rows)
+        order = np.random.default_rng(self.sample.seed).permutation(rows) if rows > 200 else np.arange(rows)
         kept = order[: max(200, MOST_VALUES // (shape[0] * shape[1]))]
         self.kept, self.probed = np.sort(kept), np.sort(kept[:PROBE_ROWS])
         self.slot = _slots(self.kept, rows)
@@ -173,16 +173,21 @@ class _Walker:
             chosen = block if whole else rows[block]
             outputs, y = clipped_outputs(path, take(self.sample.x, chosen), self.clip), self.sample.y[chosen]
             weights, losses = self.weights[chosen], self.loss(outputs, y)
-            totals = np.zeros((3, outputs.shape[1]))
+            totals, squares = np.zeros((3, outputs.shape[1])), self.squared_errors(outputs, y, losses)
             with np.errstate(invalid="ignore"):
-                totals[0] = weights @ losses
-                totals[1] = weights @ self.squared_errors(outputs, y, losses)
+                totals[:2] = np.dot(weights, losses)
+                if squares is not losses:
+                    totals[1] = np.dot(weights, squares)
             if self.sample.classes and whole:
                 totals[2] = weights @ LOSSES["log"](outputs, y)
             slots = slot[chosen]
-            return _Score(totals, slots[slots >= 0], outputs[slots >= 0])
+            kept = np.flatnonzero(slots >= 0)
+            return _Score(totals, slots[kept], outputs if len(kept) == len(y) else outputs.take(kept, axis=0))
 
-        totals, slots, outputs = zip(*parallel_map(one, blocks(len(rows), path.width)), strict=True)
+        parts = list(parallel_map(one, blocks(len(rows), path.width)))
+        if len(parts) == 1:
+            return parts[0]._replace(risks=parts[0].risks / self.total(rows))
+        totals, slots, outputs = zip(*parts, strict=True)
         return _Score(np.sum(totals, axis=0) / self.total(rows), np.concatenate(slots), np.concatenate(outputs))
 
     def baseline_risks(self, outputs: Floats) -> Floats:
@@ -229,8 +234,9 @@ class _Walker:
         for done, ((risk, squares, _), slots, outputs) in enumerate(scores):
             self.fold_risks[folds[done]] = risk
             self.squares += squares / len(self.splits)
-            new = self.tested_by[slots] < 0
-            self.keep(slots[new], outputs[new], folds[done])
+            if (again := self.tested_by[slots] >= 0).any():
+                slots, outputs = slots[~again], outputs[~again]
+            self.keep(slots, outputs, folds[done])
             self.state = f"Fold {done + 1:,} of {len(folds):,}", 0.3 + 0.7 * (done + 1) / len(folds)
             self.progress(*self.state)
 

@@ -14,7 +14,6 @@ from srm_gui.study.detection.replicates import same_sets
 from srm_gui.study.detection.sampling import Sampling, Scheme
 from srm_gui.study.detection.series import marks_season
 from srm_gui.study.detection.standards import AMOUNT_NAME, noise_weights, residual_weights
-from srm_gui.study.detection.wavelengths import find_wavelengths
 from srm_gui.study.setup.settings import Settings
 from srm_gui.wording import capitalised, counted, listing
 
@@ -61,7 +60,7 @@ def settle(table: Table, settings: Settings) -> Choices:
         sampling = _sampling(roles.table, settled, used)
         scheme = _replicates(sampling, derived=True) if derived else _scheme(roles, asked, sampling, used)
         choices = _with_scheme(choices, asked, scheme, used)
-        choices = _with_design(choices, sampling)
+        choices = _with_design(choices, sampling, roles.wavelengths)
         if asked.weights is None and not isinstance(asked.family, Family):  # a user's estimator may take none
             choices = _with_weights(choices, sampling)
     if choices.left_out:
@@ -81,7 +80,7 @@ def level_input(table: Table, settings: Settings) -> str:
 def _sampling(table: Table, settings: Settings, used: Mask) -> Sampling:
     assert settings.target is not None and settings.inputs is not None
     taken = {settings.target, settings.weights, *settings.inputs}
-    target, *inputs = keep([table[name] for name in (settings.target, *settings.inputs)], used)
+    target, *inputs = keep(table.select([settings.target, *settings.inputs]), used)
     others = keep([column for column in table.columns if column.name not in taken], used)
     return Sampling(target, inputs, others, classes=settings.task == "classification")
 
@@ -151,10 +150,10 @@ def _with_sets(table: Table, sets: Indices, used: Mask) -> Table:
     return replace(table, columns=(*columns, Column(REPLICATE_SET, "number", numbers)))
 
 
-def _with_design(choices: Choices, sampling: Sampling) -> Choices:
+def _with_design(choices: Choices, sampling: Sampling, places: dict[str, float]) -> Choices:
     settings, design = choices.settings, ""
     names = settings.inputs or ()
-    if places := find_wavelengths([choices.table[name] for name in names]):
+    if places:
         return replace(choices, design="spectra", wavelengths=np.array([places.get(n, np.nan) for n in names]))
     if settings.time or settings.cv in ("forward", "blocked"):
         design = "series"

@@ -23,6 +23,7 @@ class Roles:
     reasons: dict[str, str]
     notes: list[str]
     warnings: list[str]
+    wavelengths: dict[str, float]  # of the inputs that hold a spectrum
 
 
 def choose_roles(table: Table, settings: Settings, *, find_group: bool) -> Roles:
@@ -36,10 +37,12 @@ def choose_roles(table: Table, settings: Settings, *, find_group: bool) -> Roles
         reasons["target"] = "The columns of replicates are taken as one signal."
     group, time = (name and table[name].name for name in (settings.group, settings.time))
     weights = settings.weights if settings.weights in (None, *WEIGHTS) else table[str(settings.weights)].name
-    chosen = None if settings.inputs is None else list(dict.fromkeys(table[n].name for n in settings.inputs))
+    chosen = (
+        None if settings.inputs is None else list(dict.fromkeys(c.name for c in table.select(settings.inputs)))
+    )
     taken = {group, time, weights, *(chosen or ())}
     free = [column for column in table.columns if column.name not in taken]
-    spectrum = find_wavelengths(table.columns)
+    spectrum = find_wavelengths(table.columns) if settings.target is None or chosen is None else {}
 
     candidates: list[Column] = []
     guessed = False
@@ -66,6 +69,9 @@ def choose_roles(table: Table, settings: Settings, *, find_group: bool) -> Roles
         )
         axes = [name for name in (time, group) if name and not table[name].labelled]
         chosen = [column.name for column in inputs] or axes[:1]
+    inputs = table.select(chosen)
+    whole = spectrum and spectrum.keys() <= set(chosen)
+    wavelengths = spectrum if whole else find_wavelengths(inputs)
     return Roles(
         table=table,
         settings=replace(
@@ -82,7 +88,8 @@ def choose_roles(table: Table, settings: Settings, *, find_group: bool) -> Roles
         left_out=left_out,
         reasons=reasons,
         notes=notes,
-        warnings=[] if spectrum else _warnings([table[name] for name in chosen], target, classes),
+        warnings=[] if spectrum or wavelengths else _warnings(inputs, target, classes),
+        wavelengths=wavelengths,
     )
 
 

@@ -79,7 +79,7 @@ def pose(choices: Choices, *, simulated: bool = False) -> Problem:
             )
         )
     used, notes = usable_rows(table, settings)
-    target, *inputs = keep([table[name] for name in (settings.target, *settings.inputs)], used)
+    target, *inputs = keep(table.select([settings.target, *settings.inputs]), used)
     task = _task(target, settings)
     outcome = Variable.of(target, as_levels=task == "classification")
     settings = replace(

@@ -22,7 +22,7 @@ def usable_rows(table: Table, settings: Settings) -> tuple[Mask, list[str]]:
             )
         used[np.array(settings.exclude) - 1] = False
         notes.append(f"Excluded by the analyst: {counted(int((~used).sum()), 'row')}.")
-    inputs = [table[name] for name in settings.inputs or ()]
+    inputs = table.select(settings.inputs or ())
     needed = [table[name] for name in (settings.target, settings.group, settings.time) if name]
     if weights := _weight_column(table, settings):
         needed.append(weights)

@@ -28,8 +28,11 @@ def steps_for(problem: Problem) -> list[Step]:
 
 def has_gaps(problem: Problem) -> bool:
     """Whether the sample's matrix holds NaN."""
-    columns = (problem.table[variable.name] for variable in problem.encoding.inputs if not variable.levels)
-    return any(column.missing and np.isnan(column.values[problem.used]).any() for column in columns)
+    gappy = problem.table.gappy
+    names = [
+        variable.name for variable in problem.encoding.inputs if variable.name in gappy and not variable.levels
+    ]
+    return any(np.isnan(column.values[problem.used]).any() for column in problem.table.select(names))
 
 
 def _positive_input(problem: Problem, name: str) -> int:

@@ -88,7 +88,8 @@ class Encoding:
     @cached_property
     def source(self) -> Indices:
         """For each column of the matrix, its input."""
-        return np.repeat(np.arange(len(self.inputs)), [(len(self.marked(v)) or 1) + v.gappy for v in self.inputs])
+        counts = [(len(self.marked(v)) if v.levels else 1) + v.gappy for v in self.inputs]
+        return np.repeat(np.arange(len(self.inputs)), counts)
 
     @property
     def indicator(self) -> Mask:
@@ -127,5 +128,5 @@ class Encoding:
         def fill(cut: slice) -> None:
             matrix[cut] = np.array([part[cut] for part in parts]).T
 
-        list(parallel_map(fill, blocks(*matrix.shape)))
+        list(parallel_map(fill, blocks(len(matrix), 4 * len(parts), 1_000)))  # turned over within the cache
         return matrix

@@ -129,9 +129,10 @@ def to_columns(
         matrix = np.empty(array.shape[::-1])
 
         def copy(block: slice) -> None:
-            matrix[:, block] = _finite(array[block].astype(float)).T
+            rows = array[block]
+            matrix[:, block] = (_finite(rows.astype(float)) if np.isinf(rows).any() else rows).T
 
-        list(parallel_map(copy, blocks(*array.shape)))
+        list(parallel_map(copy, blocks(len(array), 4 * array.shape[1])))
         return [Column(name, "number", values) for name, values in zip(names, matrix, strict=True)]
     return [to_column(name, values, kinds.get(name)) for name, values in zip(names, array.T, strict=True)]
 

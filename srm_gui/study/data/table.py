@@ -1,6 +1,6 @@
 """A table as the analysis sees it: named columns of floats, and where they came from."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
@@ -163,6 +163,15 @@ class Table:
     @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
+
+    @cached_property
+    def gappy(self) -> frozenset[str]:
+        """The names of the columns with missing values."""
+        return frozenset(column.name for column in self.columns if column.missing)
+
+    def select(self, names: Iterable[str]) -> list[Column]:
+        known = self._by_name
+        return [known.get(name) or self[name] for name in names]
 
     def __getitem__(self, name: str) -> Column:
         """The column of that name. Letter case and outer blanks matter only where they tell two apart."""

@@ -66,11 +66,11 @@ def marks_season(column: Column) -> bool:
 
 
 def _is_clock(column: Column, inputs: Sequence[Column]) -> bool:
-    if column.labelled or column.missing > len(column.values) / 10 or BIRTH_NAME.search(column.name):
-        return False
     named = TIME_NAME.fullmatch(column.name) or CALENDAR_NAME.fullmatch(column.name) or column.unit in CLOCKS
     counter = len(inputs) == 1 and column is inputs[0] and unfit(column) == "row numbers"
     if not (named or counter or column.kind == "date"):
+        return False
+    if column.labelled or column.missing > len(column.values) / 10 or BIRTH_NAME.search(column.name):
         return False
     some = column.present[spaced(len(column.present))]
     times = len(np.unique(some))

@@ -1,6 +1,7 @@
 """A setting, declared once as a field of a record."""
 
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any
 
 from srm_gui.errors import InputError
@@ -37,7 +38,13 @@ def option(
 
 
 def options(record: Any) -> dict[str, Option]:
-    return {item.name: item.metadata["option"] for item in fields(record) if item.metadata}
+    """Of a record, or of its class."""
+    return dict(_declared(record if isinstance(record, type) else type(record)))
+
+
+@cache
+def _declared(kind: Any) -> tuple[tuple[str, Option], ...]:
+    return tuple((item.name, item.metadata["option"]) for item in fields(kind) if item.metadata)
 
 
 class Checked:
@@ -45,4 +52,5 @@ class Checked:
 
     def __post_init__(self) -> None:
         for name, declared in options(self).items():
-            object.__setattr__(self, name, declared.clean(getattr(self, name)))
+            if (value := getattr(self, name)) is not declared.default:
+                object.__setattr__(self, name, declared.clean(value))
