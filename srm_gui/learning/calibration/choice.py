@@ -1,7 +1,7 @@
 """Which position is recommended, and why it is not the one with the least C_k."""
 
 import numpy as np
-from scipy.special import fdtri
+lazy from scipy.special import fdtri
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.calibration.comparison import Comparison

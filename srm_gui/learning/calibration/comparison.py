@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
+lazy from scipy.special import stdtrit
 
 from srm_gui.arrays import Floats, Mask
 from srm_gui.learning.calibration.evidence import Evidence

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 import numpy as np
-from scipy.special import eval_legendre, softmax
+lazy from scipy.special import eval_legendre, softmax
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.calibration.evidence import Evidence

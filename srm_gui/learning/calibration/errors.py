@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import softmax
+lazy from scipy.special import softmax
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.calibration.edges import MOST_ROWS, pushed_to_edges

@@ -6,7 +6,7 @@ Every position passes through the same weights, so one network serves structures
 from functools import cache
 
 import numpy as np
-from scipy.special import softmax
+lazy from scipy.special import softmax
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.assets import RESOURCES

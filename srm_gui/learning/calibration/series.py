@@ -7,7 +7,7 @@ a forecast by one that did well in the past, plus the errors that the same forec
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
+lazy from scipy.special import softmax
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.calibration.evidence import HUGE, Evidence
