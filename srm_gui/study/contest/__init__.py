@@ -12,7 +12,7 @@ from srm_gui.study.analysis.fitting import fit_problem, prepare
 from srm_gui.study.analysis.problem import Problem, family_of
 from srm_gui.study.analysis.schemes import Validation
 from srm_gui.study.analysis.sources import DataSource
-from srm_gui.study.contest.baseline import beats_baseline
+from srm_gui.study.contest.baseline import beats_baseline, faces_latest_level
 from srm_gui.study.contest.chances import weigh
 from srm_gui.study.contest.choice import choose, fall_back
 from srm_gui.study.contest.entrants import entrants
@@ -21,7 +21,7 @@ from srm_gui.study.data.systems import Simulation
 from srm_gui.study.setup.settings import Settings
 from srm_gui.work import Progress, cancellable, one_blas_thread, part
 
-__all__ = ["METHOD", "Contest", "beats_baseline", "hold", "is_open"]
+__all__ = ["METHOD", "Contest", "beats_baseline", "faces_latest_level", "hold", "is_open"]
 
 WITHIN_REACH = 1.1  # times the least C_k so far
 METHOD = (

@@ -23,8 +23,7 @@ def beats_baseline(fit: Fit, index: int, tried: int = 1) -> bool:
         return True
     outputs = fit.held_out.outputs[:, index]
     level = LEVEL / tried**0.5  # the families are much alike, so they count as fewer tries than they are
-    if fit.scheme == "forward" and fit.settings.time not in (fit.settings.inputs or ()):
-        # Any drifting input stands in for time, so that an unrelated one seems to predict a drifting target.
+    if faces_latest_level(fit):
         return all(_loses_less(fit, outputs, own, level) for own in (fit.held_out.baseline, _recent_level(fit)))
     if _loses_less(fit, outputs, fit.held_out.baseline, level) or _explains_levels(fit, index, level / 5):
         return True
@@ -32,6 +31,14 @@ def beats_baseline(fit: Fit, index: int, tried: int = 1) -> bool:
     # luckiest of many inputs, and this test is sharp enough to see that.
     lower = fit.baseline_risks is not None and fit.cv_risk[index] < fit.baseline_risks.mean()
     return bool(fit.models.target.levels and lower and _ranks_classes(fit, outputs, level / len(fit.models.names)))
+
+
+def faces_latest_level(fit: Fit) -> bool:
+    """Whether the mean of the span before must be beaten too, as in a series whose time is no input.
+
+    Any drifting input stands in for time, so that an unrelated one seems to predict a drifting target.
+    """
+    return fit.scheme == "forward" and fit.settings.time not in (fit.settings.inputs or ())
 
 
 def _significant(mean: float, deviations: Floats, level: float) -> bool:

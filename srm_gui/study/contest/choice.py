@@ -21,11 +21,11 @@ LUCK = "the difference may well be luck, and it is the safer choice"
 
 def choose(paired: Paired, excess: Floats) -> tuple[int, str]:
     """An index into the fits, and a clause on why, if it is not that of the least C_k."""
-    wild, loose, leader = _may_run_wild(paired), loose_curves(paired), int(paired.gaps.argmin())
+    risks = paired.fold_risks.mean(axis=0)
+    wild, loose, leader = _may_run_wild(paired), loose_curves(paired), int(risks.argmin())
     cost = np.log1p(excess) + np.where(wild, PRICE_OF_DANGER, 0) + np.where(loose, PRICE_OF_LOOSENESS, 0)
     best, cost = int(cost.argmin()), cost - cost.min()
     formulas = np.array([fit.family.readable for fit in paired.fits]) & ~loose
-    risks = paired.fold_risks.mean(axis=0)
     cheap = cost <= PRICE_OF_A_FORMULA
     if paired.fits[0].design == "series":  # a few spans are too little to prefer a black box that lost on them
         cheap |= (risks == risks.min()) & ~wild
@@ -36,14 +36,13 @@ def choose(paired: Paired, excess: Floats) -> tuple[int, str]:
     elif (usual := customary(paired, cost, loose)) is not None:
         chosen, reason = usual, "it is the usual model for such data, and is not clearly worse"
     elif readable and best not in readable:
-        chosen, reason = min(readable, key=lambda at: cost[at]), "it has a formula, and does about as well"
-        if formulas[risks.argmin()]:
-            reason = LUCK
+        chosen = min(readable, key=lambda at: cost[at])
+        reason = LUCK if paired.fits[leader].family.readable else "it has a formula, and does about as well"
     elif wild[leader]:
         chosen, reason = best, "so long a polynomial can go far astray on an unusual row"
     else:
         chosen, reason = best, LUCK
-    if loose[risks.argmin()] and not loose[chosen]:
+    if loose[leader] and not loose[chosen]:
         reason = "the data do not determine that curve's parameters"
     if (first := _first_alike(paired, chosen, formulas)) != chosen and chosen == leader:
         reason = "the two predict all but the same, and it is the plainer"
