@@ -12,8 +12,6 @@ from srm_gui.report.export import REPORTS
 from srm_gui.study.examples import EXAMPLES
 from srm_gui.ui import rows, using
 from srm_gui.ui.dialogs import asking
-from srm_gui.ui.dialogs.manual import Manual
-from srm_gui.ui.dialogs.report import ReportDialog
 from srm_gui.ui.docks import Docks
 from srm_gui.ui.pages.experiment import ExperimentPage
 from srm_gui.ui.pages.families import FamiliesPage
@@ -23,6 +21,8 @@ from srm_gui.ui.pages.tabs import Tabs
 from srm_gui.ui.panels.footer import Footer
 from srm_gui.ui.services import Services
 from srm_gui.version import VERSION
+lazy from srm_gui.ui.dialogs.manual import Manual
+lazy from srm_gui.ui.dialogs.report import ReportDialog
 
 EXPORT = RESOURCES / "absorbance.csv"
 ABOUT = (

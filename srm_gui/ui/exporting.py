@@ -9,16 +9,16 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from srm_gui import processes
-from srm_gui.files import projects, spreadsheets, writing
-from srm_gui.report import document, export
 from srm_gui.report.content import Figure, Sheet, Size
 from srm_gui.study.data.table import Table
 from srm_gui.study.project import Caption
 from srm_gui.ui.dialogs import asking
-from srm_gui.ui.dialogs.figure import FigureDialog
 from srm_gui.ui.runner import Job
 from srm_gui.ui.workspace import Workspace
 from srm_gui.work import Progress
+lazy from srm_gui.files import projects, spreadsheets, writing
+lazy from srm_gui.report import document, export
+lazy from srm_gui.ui.dialogs.figure import FigureDialog
 
 
 def _elsewhere(function: Callable[..., bytes], *arguments: Any) -> bytes:

@@ -9,7 +9,6 @@ from typing import Any
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QWidget
 
-from srm_gui.files import projects, writing
 from srm_gui.study import edits
 from srm_gui.study.data.table import ReadOptions, Table
 from srm_gui.study.examples import Example
@@ -17,11 +16,12 @@ from srm_gui.study.project import Project
 from srm_gui.study.setup.settings import Settings
 from srm_gui.ui import profile
 from srm_gui.ui.dialogs import asking
-from srm_gui.ui.dialogs.importing import Importer
 from srm_gui.ui.recovery import Recovery
 from srm_gui.ui.runner import Job
 from srm_gui.ui.workspace import Workspace
 from srm_gui.work import Progress
+lazy from srm_gui.files import projects, writing
+lazy from srm_gui.ui.dialogs.importing import Importer
 
 TABLES = (
     "*.csv *.tsv *.txt *.dat *.data *.prn *.asc *.xlsx *.xlsm *.xlsb *.xls *.ods "

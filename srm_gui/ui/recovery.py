@@ -11,12 +11,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from srm_gui.files import projects, writing
 from srm_gui.study.project import Project
 from srm_gui.ui import profile
 from srm_gui.ui.runner import Job
 from srm_gui.ui.workspace import Workspace
 from srm_gui.work import Progress
+lazy from srm_gui.files import projects, writing
 
 PAUSE = 1_000  # ms from an edit to its autosave
 RETRY = 10_000  # ms from a failed autosave to the next try

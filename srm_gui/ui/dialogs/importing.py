@@ -11,7 +11,6 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QTabWidget, QWidget
 
 from srm_gui.errors import InputError
-from srm_gui.files.reading import RawPreview, Reading, raw_preview, read, read_pasted
 from srm_gui.study.data.table import ENCODINGS, Kind, ReadOptions, Table
 from srm_gui.study.setup.options import options
 from srm_gui.ui.dialogs import asking
@@ -20,6 +19,7 @@ from srm_gui.ui.widgets.basics import Chooser, Label, Message, column, row
 from srm_gui.ui.widgets.form import Form
 from srm_gui.ui.widgets.grid import DataGrid
 from srm_gui.work import Progress
+lazy from srm_gui.files.reading import RawPreview, Reading, raw_preview, read, read_pasted
 
 FileOrText = Path | str  # a file, or pasted text
 Then = Callable[[Table, ReadOptions], None]

@@ -7,13 +7,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from srm_gui.report import document
 from srm_gui.report.export import REPORTS
 from srm_gui.study.project import ReportOptions
 from srm_gui.study.setup.options import options
 from srm_gui.ui import profile
 from srm_gui.ui.widgets.basics import Label, button, column, named, primary
 from srm_gui.ui.workspace import Workspace
+lazy from srm_gui.report import document
 
 FIRST_PAGE = "The first page always holds the verdict, the fitted model and the risk plot."
 

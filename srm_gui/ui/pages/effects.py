@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from srm_gui.report.plots import effects
 from srm_gui.ui.pages.page import NO_RESULT, Page
 from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.widgets.basics import Chooser, column, row
+lazy from srm_gui.report.plots import effects
 
 AT_ONCE, MOST = 6, 60
 IMPORTANCE = -1  # the other views are known by their first input

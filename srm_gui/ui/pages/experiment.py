@@ -9,8 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from srm_gui import limits
-from srm_gui.report import trials
-from srm_gui.report.plots.bench import EXPERIMENT_FIGURES
 from srm_gui.study.experiments.experiment import Experiment, Outcome
 from srm_gui.study.experiments.paper import PAPER_ROWS
 from srm_gui.study.project import Project
@@ -23,6 +21,8 @@ from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.widgets.basics import Chooser, Label, Message, button, column, row, tip
 from srm_gui.ui.widgets.form import Form
 from srm_gui.ui.widgets.sheets import SheetGrid
+lazy from srm_gui.report import trials
+lazy from srm_gui.report.plots.bench import EXPERIMENT_FIGURES
 
 SUBJECTS = {
     "current": "The current settings",

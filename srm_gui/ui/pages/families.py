@@ -6,10 +6,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
-from srm_gui.report import catalogue, sheets
 from srm_gui.report.content import Figure, Sheet
 from srm_gui.report.drawing.canvas import sideways_height
-from srm_gui.report.plots import families
 from srm_gui.study.comparison import contests
 from srm_gui.study.project import Project
 from srm_gui.study.result import Result
@@ -19,6 +17,8 @@ from srm_gui.ui.pages.page import Page
 from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.widgets.basics import Chooser, Label, Message, button, column, named, primary, row
 from srm_gui.ui.widgets.sheets import SheetGrid
+lazy from srm_gui.report import catalogue, sheets
+lazy from srm_gui.report.plots import families
 
 EMPTY = {
     "tried": "One family was tried. Try all families to see which predicts best on the same splits.",

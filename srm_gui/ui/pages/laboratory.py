@@ -1,12 +1,12 @@
 """What a calibration, an assay, a decay, spectra or a designed experiment is judged by."""
 
-from srm_gui.report import laboratory
 from srm_gui.report.content import Block, Text
 from srm_gui.ui.latest import Latest
 from srm_gui.ui.pages.page import Page
 from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.pages.stack import Stack, drawn
 from srm_gui.ui.widgets.basics import column
+lazy from srm_gui.report import laboratory
 
 
 class LaboratoryPage(Page):

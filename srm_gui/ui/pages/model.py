@@ -5,16 +5,16 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QSplitter
 
-from srm_gui.report import model_sheets
 from srm_gui.report.content import Sheet
-from srm_gui.report.plots import model, structure
-from srm_gui.report.spreadsheet_formula import spreadsheet_formula
 from srm_gui.study.result import Result
 from srm_gui.ui.latest import Latest
 from srm_gui.ui.pages.page import NO_RESULT, Page
 from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.widgets.basics import Chooser, Label, button, column, row
 from srm_gui.ui.widgets.sheets import SheetGrid
+lazy from srm_gui.report import model_sheets
+lazy from srm_gui.report.plots import model, structure
+lazy from srm_gui.report.spreadsheet_formula import spreadsheet_formula
 
 VIEWS = {"model": "The model and its data", "path": "Coefficient path"}
 COPY = "A formula with every digit, for row 2 of a sheet whose columns stand as in this table."

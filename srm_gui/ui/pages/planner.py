@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from srm_gui.report import catalogue, trials
-from srm_gui.report.plots import bench
 from srm_gui.study.experiments.plan import Plan
 from srm_gui.ui import tasks
 from srm_gui.ui.pages.page import NO_RESULT, Page
@@ -13,6 +11,8 @@ from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.widgets.basics import Chooser, Label, Message, button, column, row
 from srm_gui.ui.widgets.form import Form
 from srm_gui.ui.widgets.sheets import SheetGrid
+lazy from srm_gui.report import catalogue, trials
+lazy from srm_gui.report.plots import bench
 
 VIEWS = {
     "planner": "How many rows and folds the theorems need",

@@ -8,10 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QSplitter
 
-from srm_gui.files.new_rows import choices_for
-from srm_gui.report import laboratory, predictions
 from srm_gui.report.content import Figure, Sheet
-from srm_gui.report.laboratory.amounts import amounts_sheet
 from srm_gui.study.data.table import ReadOptions, Table
 from srm_gui.study.laboratory.jobs import STANDARDS
 from srm_gui.study.laboratory.unknowns import unknowns_among_standards
@@ -26,6 +23,9 @@ from srm_gui.ui.runner import Job
 from srm_gui.ui.widgets.basics import Chooser, Label, Line, Message, button, column, row
 from srm_gui.ui.widgets.grid import DataGrid
 from srm_gui.ui.widgets.parts import TitledSheet
+lazy from srm_gui.files.new_rows import choices_for
+lazy from srm_gui.report import laboratory, predictions
+lazy from srm_gui.report.laboratory.amounts import amounts_sheet
 
 HINTS = {
     False: "Open a table of new rows, or paste its cells. If it holds the target too, the predictions are scored.",

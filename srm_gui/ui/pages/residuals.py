@@ -6,9 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
-from srm_gui.report import model_sheets
 from srm_gui.report.content import Figure
-from srm_gui.report.plots import errors
 from srm_gui.study.result import Result
 from srm_gui.study.setup.settings import Settings
 from srm_gui.ui.latest import Latest
@@ -17,6 +15,8 @@ from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.widgets.basics import Chooser, column, named, row
 from srm_gui.ui.widgets.form import Form
 from srm_gui.ui.widgets.parts import TitledSheet
+lazy from srm_gui.report import model_sheets
+lazy from srm_gui.report.plots import errors
 
 VIEWS = {"roc": "ROC and precision-recall", "residuals": "Confusion matrix", "probabilities": "Reliability"}
 FIGURES = {"roc": errors.roc, "residuals": errors.residuals, "probabilities": errors.probabilities}

@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
 
-from srm_gui.report import sheets
-from srm_gui.report.plots import risks, structure
 from srm_gui.ui.pages.page import NO_RESULT, Page
 from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.widgets.basics import Chooser, Label, column, named, row, tip
 from srm_gui.ui.widgets.sheets import SheetGrid
+lazy from srm_gui.report import sheets
+lazy from srm_gui.report.plots import risks, structure
 
 VIEWS = {
     "risks": "Risk curves",

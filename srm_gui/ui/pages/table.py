@@ -5,8 +5,6 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSplitter
 
-from srm_gui.report import data_sheets
-from srm_gui.report.plots.points import histogram
 from srm_gui.study.data.table import Table
 from srm_gui.study.setup import roles
 from srm_gui.study.setup.settings import Settings
@@ -16,6 +14,8 @@ from srm_gui.ui.pages.page import Page
 from srm_gui.ui.pages.plot import Plot
 from srm_gui.ui.widgets.basics import Chooser, Label, Message, column, row
 from srm_gui.ui.widgets.grid import DataGrid
+lazy from srm_gui.report import data_sheets
+lazy from srm_gui.report.plots.points import histogram
 
 
 def _summary(table: Table, name: str) -> str:

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from srm_gui.report import sheets, theorems
 from srm_gui.report.content import Sheet
-from srm_gui.report.verdict import Verdict, verdict
 from srm_gui.study.extension import extended_sizes
 from srm_gui.study.result import Result
 from srm_gui.ui import using
@@ -17,6 +15,8 @@ from srm_gui.ui.widgets.basics import Chooser, Label, Line, column, link, row
 from srm_gui.ui.widgets.facts import Facts
 from srm_gui.ui.widgets.sheets import SheetGrid
 from srm_gui.ui.workspace import Workspace
+lazy from srm_gui.report import sheets, theorems
+lazy from srm_gui.report.verdict import Verdict, verdict
 
 CENTRES = {"cv": "CV's choice", "srm": "SRM's choice", "shown": "the model in view"}
 MOST_ROWS = {"neighbourhoods": 4, "positions": 14, "rules": 9}

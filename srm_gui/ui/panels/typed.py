@@ -5,11 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from srm_gui.errors import InputError
-from srm_gui.files import new_rows
-from srm_gui.report import laboratory
 from srm_gui.report.content import Fact
 from srm_gui.report.numbers import chance, number, percent, span
-from srm_gui.report.predictions import predictions
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.laboratory.unknowns import unknowns_among_standards
 from srm_gui.study.result import Result
@@ -19,6 +16,9 @@ from srm_gui.ui.widgets.basics import Card, Message, button, column, row
 from srm_gui.ui.widgets.facts import Facts
 from srm_gui.ui.widgets.typed import TypedValues
 from srm_gui.ui.workspace import Workspace
+lazy from srm_gui.files import new_rows
+lazy from srm_gui.report import laboratory
+lazy from srm_gui.report.predictions import predictions
 
 MOST_ANSWERS = 4
 

@@ -6,7 +6,6 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QMenu
 
 from srm_gui.report.phrases import subject
-from srm_gui.report.verdict import Verdict
 from srm_gui.study.result import Result
 from srm_gui.study.setup.settings import SCHEMES
 from srm_gui.ui import using
@@ -14,6 +13,7 @@ from srm_gui.ui.widgets.basics import Card, Label, Line, Message, column, link, 
 from srm_gui.ui.widgets.facts import Facts
 from srm_gui.ui.workspace import Workspace
 from srm_gui.wording import listing
+lazy from srm_gui.report.verdict import Verdict
 
 LONG = 60  # characters; a longer headline is set smaller
 

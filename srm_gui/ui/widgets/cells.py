@@ -14,8 +14,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QAction, QColor, QFont, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QToolTip
 
-from srm_gui.files.spreadsheets import Cell, delimited
 from srm_gui.ui.widgets.basics import tip
+lazy from srm_gui.files.spreadsheets import Cell, delimited
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

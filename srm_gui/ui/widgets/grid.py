@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTableView
 
-from srm_gui.files.spreadsheets import Cell, table_rows
 from srm_gui.report.numbers import number
 from srm_gui.study.data.table import Column, Table
 from srm_gui.ui.widgets.cells import MOST_COPIED, RIGHT, Grid
+lazy from srm_gui.files.spreadsheets import Cell, table_rows
 
 MOST_DECIMALS = 6
 

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableView
 
-from srm_gui.files.spreadsheets import Cell
 from srm_gui.report.content import Sheet
 from srm_gui.report.drawing.lettering import in_two
 from srm_gui.report.markup import SYMBOL
 from srm_gui.ui.widgets.cells import Grid
+lazy from srm_gui.files.spreadsheets import Cell
 
 Scrolls = Qt.ScrollBarPolicy
 LOWERED = str.maketrans("kemp", "ₖₑₘₚ", "_")
