@@ -15,7 +15,8 @@ from pathlib import Path
 import launch
 
 ROOT = launch.ROOT
-PYTHON_VERSION, ICU_VERSION = "3.11", "78"
+# The newest Windows Python is taken. Where a channel lags behind the project, the one before will do for a trial.
+PYTHON, ICU_VERSION = "python>=3.14", "78"
 PROGRAMS = {
     "wine": "wine wine64",
     "xvfb-run": "xvfb xauth fonts-dejavu-core",
@@ -60,6 +61,17 @@ class Windows:
     def python(self, *arguments: str) -> None:
         self.wine(self.home / "python.exe", *arguments)
 
+    @property
+    def version(self) -> str:
+        """Of the Windows Python, such as 3.15."""
+        return "3." + next(self.home.glob("python3??.dll")).stem.removeprefix("python3")
+
+    def import_eagerly(self) -> None:
+        """Lazy imports are all that the source has of Python 3.15."""
+        for file in self.checkout.rglob("*.py"):
+            if "dist" not in file.relative_to(self.checkout).parts:
+                file.write_text(re.sub(r"(?m)^lazy ", "", file.read_text()))
+
     def copy_checkout(self) -> None:
         """Everything but what was built, so that a bundle outlasts the next step."""
         self.checkout.mkdir(parents=True, exist_ok=True)
@@ -75,7 +87,7 @@ class Windows:
         extras = project["optional-dependencies"]
         wanted = [*project["dependencies"], *extras["test"], *extras["train"], *extras["bundle"], *ONLY_ON_WINDOWS]
         for name, recipe, make in (
-            ("python", PYTHON_VERSION, self._install_python),
+            ("python", PYTHON, self._install_python),
             ("packages", "\n".join(wanted), lambda: self._install_packages(wanted)),
             ("drive", ICU_VERSION, self._make_drive),
         ):
@@ -87,7 +99,7 @@ class Windows:
     def _install_python(self) -> None:
         where = ["--root-prefix", self.folder / "micromamba", "--prefix", self.home]
         origin = ["--platform", "win-64", "--override-channels", "--channel", "conda-forge"]
-        packages = [f"python={PYTHON_VERSION}", f"icu={ICU_VERSION}", "ucrt", "vc14_runtime"]
+        packages = [PYTHON, f"icu={ICU_VERSION}", "ucrt", "vc14_runtime"]
         run("micromamba", "create", "--yes", "--quiet", *where, *origin, *packages)
         shutil.rmtree(self.home / "lib", ignore_errors=True)  # Wine cannot tell it from Lib
 
@@ -98,7 +110,7 @@ class Windows:
         )
         run(*pip, "wheel", "--no-deps", "--wheel-dir", wheels, *WITHOUT_WHEELS)
         shutil.rmtree(self.packages, ignore_errors=True)
-        system = ["--platform", "win_amd64", "--python-version", PYTHON_VERSION, "--only-binary", ":all:"]
+        system = ["--platform", "win_amd64", "--python-version", self.version, "--only-binary", ":all:"]
         run(*pip, "install", "--no-compile", "--find-links", wheels, "--target", self.packages, *system, *wanted)
 
     def _make_drive(self) -> None:
@@ -149,6 +161,10 @@ def main() -> None:
     windows = Windows(arguments.folder.resolve())
     windows.copy_checkout()
     windows.set_up()
+    if windows.version == "3.14":
+        print("The Windows Python is 3.14, so this copy imports eagerly, and starts more slowly.")
+        windows.import_eagerly()
+        STEPS["test"] += ["-k", "not importing_loads_nothing_heavy"]
     for step in [arguments.step] if arguments.step else STEPS:
         if STEPS[step]:
             windows.python(*STEPS[step], *passed_on)

@@ -65,8 +65,6 @@ def family_evidence(result: Result) -> str:
         return ""
     gain = share(1 - risks[leader] / risks[result])
     reason = contest.reason or "so small a lead is often luck"
-    if leader.fit.family.readable:
-        reason = reason.replace("has a formula", "has a simpler or more usual formula")
     name = model_name(leader, leader.recommended) + _with_intercept(leader, result)
     return f"This family is preferred because {reason}, although {name} has {gain} less C_k."
 

@@ -7,6 +7,7 @@ from srm_gui.report.content import Fact
 from srm_gui.report.numbers import number, percent, share
 from srm_gui.report.phrases import baseline_name, is_constant, model_name, scheme_name, sizes_of
 from srm_gui.report.units import error_scale
+from srm_gui.study.contest import faces_latest_level
 from srm_gui.study.diagnostics import classes, scored
 from srm_gui.study.result import Result
 
@@ -48,7 +49,7 @@ def verdict(result: Result) -> Verdict:
 def _headline(result: Result) -> tuple[str, str]:
     fit, advised, name = result.fit, result.advised, model_name(result, result.used)
     plain = baseline_name(fit)
-    if fit.scheme == "forward" and fit.settings.time not in (fit.settings.inputs or ()):
+    if faces_latest_level(fit):
         plain = f"both {plain} and its own latest level"
     nothing = f"no model predicts {fit.settings.target} clearly better than {plain}"
     if result.overruled:

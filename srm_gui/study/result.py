@@ -94,11 +94,14 @@ class Result:
             raise InputError(f"The rule “{use}” makes no choice here. Use one of {', '.join(self.selected)}.")
         return self.selected[use] if isinstance(use, str) else use
 
-    @cached_property
+    # Neither `advised` nor `rivals` is cached itself: a result that held itself would outlive its last use.
+    @property
     def advised(self) -> Result:
         """The result as it is without `use` and `use_family`: the program's own recommendation."""
-        if self.settings.use is None and self.settings.use_family is None:
-            return self
+        return self if self.settings.use is None and self.settings.use_family is None else self._without_use
+
+    @cached_property
+    def _without_use(self) -> Result:
         return Result.of(replace(self.settings, use=None, use_family=None), self.contest or self.fit)
 
     @property
@@ -131,15 +134,19 @@ class Result:
         """Whether more families are still to be tried."""
         return bool(self.contest and self.contest.pending)
 
-    @cached_property
+    @property
     def rivals(self) -> list[Result]:
         """A result for each family that was tried: this one first, then from the likely best to the worst."""
+        return [self, *self._others]
+
+    @cached_property
+    def _others(self) -> list[Result]:
         if self.contest is None:
-            return [self]
-        others = (self.contest.fits[at] for at in np.argsort(self.contest.excess, kind="stable"))
-        return [self] + [
+            return []
+        fits = (self.contest.fits[at] for at in np.argsort(self.contest.excess, kind="stable"))
+        return [
             Result.of(replace(self.settings, use=None, use_family=fit.name), self.contest)
-            for fit in others
+            for fit in fits
             if fit is not self.fit
         ]
 

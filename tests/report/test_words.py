@@ -1,8 +1,10 @@
 """The verdict, the methods and the numbers say what is so."""
 
 import doctest
+import gc
 import re
 import shlex
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -106,6 +108,18 @@ def test_a_season_that_the_model_leaves_out_is_named():
 
     assert "every 12 rows" in warnings(t + 30 * np.sin(t * np.pi / 6) + 7 * rng.standard_normal(96))
     assert not any("cycle" in warnings(rng.standard_normal(96).cumsum()) for _ in range(10))
+
+
+def test_a_result_that_has_been_described_is_freed_without_the_collector():
+    result = srm_gui.analyze(*wavy(60, 2))
+    verdict(result)
+    fit = weakref.ref(result.fit)
+    gc.disable()
+    try:
+        del result
+        assert fit() is None
+    finally:
+        gc.enable()
 
 
 def test_noise_gets_no_model():
