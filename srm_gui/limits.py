@@ -26,6 +26,7 @@ TERMS = Limit(5_000, "terms", "Use smaller sizes or fewer inputs.")
 POSITIONS = Limit(1_000, "positions", "Use a larger step between sizes.")
 CLASSES = Limit(100, "classes", "Choose another target, or regress on it if it is a number.")
 REFITS = Limit(10_000, "folds to fit", "Use k-fold with fewer folds or repeats.")
+MOST_HOURS = 2  # for the folds of one family, at the pace of the first
 REPETITIONS = Limit(100_000, "repetitions", "Use fewer.")
 SHEET_ROWS = Limit(1_048_575, "rows", "A workbook holds no more: save it as CSV.")
 SHEET_COLUMNS = Limit(16_384, "columns", "A workbook holds no more: save it as CSV.")

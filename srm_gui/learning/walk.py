@@ -9,7 +9,7 @@ import numpy as np
 
 from srm_gui import limits
 from srm_gui.arrays import Floats, Indices, Mask
-from srm_gui.errors import InputError
+from srm_gui.errors import InputError, TooSlow
 from srm_gui.learning.family import ALL, Family, ModelPath
 from srm_gui.learning.held_out import MOST_VALUES, HeldOut, baseline_outputs
 from srm_gui.learning.linear.basis import LinearPath
@@ -21,6 +21,7 @@ from srm_gui.work import Progress, blocks, cancellable, parallel_map, silent
 
 Clip = tuple[float, float] | None
 PROBE_ROWS = 2_000
+SETTLED_PACE = 10  # seconds, after which the folds so far show how long the rest will take
 FAILED = 1e300  # the risk of a position whose fit gave no number
 
 
@@ -230,7 +231,7 @@ class _Walker:
                 return self.score(self.fitter.fold(fold), self.splits.test(fold), self.slot)
 
         self.state = f"Fold 1 of {len(folds):,}", 0.3
-        scores = parallel_map(one, folds.tolist(), worth_it=slow)
+        started, scores = time.perf_counter(), parallel_map(one, folds.tolist(), worth_it=slow)
         for done, ((risk, squares, _), slots, outputs) in enumerate(scores):
             self.fold_risks[folds[done]] = risk
             self.squares += squares / len(self.splits)
@@ -239,6 +240,16 @@ class _Walker:
             self.keep(slots, outputs, folds[done])
             self.state = f"Fold {done + 1:,} of {len(folds):,}", 0.3 + 0.7 * (done + 1) / len(folds)
             self.progress(*self.state)
+            _refuse_hours(time.perf_counter() - started, done + 1, len(folds))
+
+
+def _refuse_hours(seconds: float, done: int, folds: int) -> None:
+    hours = seconds / done * (folds - done) / 3600
+    if seconds > SETTLED_PACE and hours > limits.MOST_HOURS:
+        raise TooSlow(
+            f"Fitting {folds:,} folds would take about {hours:,.0f} hours here, and the limit is "
+            f"{limits.MOST_HOURS}. Use k-fold with fewer folds or repeats, or a sample of the rows."
+        )
 
 
 def _slots(kept: Indices, rows: int) -> Indices:

@@ -1,6 +1,8 @@
+import itertools
 import json
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 
 import srm_gui
 from srm_gui import InputError, Simulation
+from srm_gui.learning import walk
 from srm_gui.learning.families import FAMILIES
 from srm_gui.learning.sample import Sample
 from srm_gui.study.data.systems import SYSTEMS
@@ -225,3 +228,11 @@ def test_series_in_another_order_are_not_paired_by_position():
     assert srm_gui.analyze(frame[["x"]], frame["y"]).fit.rows == 60
     with pytest.raises(InputError, match="same index in different orders"):
         srm_gui.analyze(frame[["x"]], frame["y"].sort_index())
+
+
+@pytest.mark.parametrize("family", ["tree", None])
+def test_folds_that_would_take_hours_are_refused_and_no_family_takes_their_place(family, monkeypatch):
+    clock = itertools.count(step=1_000)
+    monkeypatch.setattr(walk, "time", SimpleNamespace(perf_counter=lambda: next(clock)))
+    with pytest.raises(InputError, match="60 folds would take about 16 hours"):
+        srm_gui.analyze(X, Y, family=family, cv="loo")

@@ -19,7 +19,7 @@ from srm_gui.study.analysis.cautions import cycle, outlier
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.analysis.models import Models
 from srm_gui.study.analysis.problem import Problem, on_basis, pose
-from srm_gui.study.analysis.schemes import Validation, scheme_of, validate
+from srm_gui.study.analysis.schemes import Validation, validate
 from srm_gui.study.analysis.sources import DataSource, settle_source, true_risk
 from srm_gui.study.analysis.steps import has_gaps, steps_for
 from srm_gui.study.data.systems import Simulation
@@ -37,7 +37,7 @@ def prepare(source: DataSource, settings: Settings) -> tuple[Problem, Validation
         settings = replace(settings, stratify=not simulated)
     choices = settle_source(source, settings)
     problem = pose(choices, simulated=simulated)
-    return problem, validate(problem, scheme_of(problem.settings), bool(settings.stratify))
+    return problem, validate(problem)
 
 
 def fit_structure(source: DataSource, settings: Settings, progress: Progress = silent) -> Fit:

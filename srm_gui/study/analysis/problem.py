@@ -24,7 +24,7 @@ from srm_gui.study.setup.settings import Settings
 @dataclass(frozen=True, eq=False)
 class Problem:
     choices: Choices
-    settings: Settings  # with the task, the loss and the family settled too
+    settings: Settings  # with the loss and the family settled too
     used: Mask  # of the table's rows
     target: Variable
     encoding: Encoding
@@ -41,12 +41,13 @@ class Problem:
     def changed(self, **changes: object) -> Problem:
         """The same rows for another family, basis or transform. They are encoded again only if they must be."""
         settings = replace(self.settings, **changes)  # type: ignore[arg-type]
+        sample = replace(self.sample, intercept=settings.intercept)
         old, new = family_of(self.settings), family_of(settings)
         same_levels = old.every_level == new.every_level or all(len(v.levels) <= 2 for v in self.encoding.inputs)
         if same_levels and old.takes_gaps == new.takes_gaps:
-            return replace(self, settings=settings)
+            return replace(self, settings=settings, sample=sample)
         inputs = keep([self.table[variable.name] for variable in self.encoding.inputs], self.used)
-        encoding, sample = _encoded(self.choices, new, inputs, self.sample)
+        encoding, sample = _encoded(self.choices, new, inputs, sample)
         return replace(self, settings=settings, encoding=encoding, sample=sample)
 
 
@@ -80,12 +81,11 @@ def pose(choices: Choices, *, simulated: bool = False) -> Problem:
         )
     used, notes = usable_rows(table, settings)
     target, *inputs = keep(table.select([settings.target, *settings.inputs]), used)
-    task = _task(target, settings)
-    outcome = Variable.of(target, as_levels=task == "classification")
+    _check_target(target, settings)
+    outcome = Variable.of(target, as_levels=settings.task == "classification")
     settings = replace(
         settings,
-        task=task,
-        loss=_loss(settings, task, simulated),
+        loss=_loss(settings, simulated),
         family=settings.family or _suitable_family(inputs, outcome, settings),
     )
     y = outcome.read(target)
@@ -131,17 +131,15 @@ def _in_spectral_range(choices: Choices) -> Choices:
     return replace(choices, settings=replace(settings, inputs=inputs), wavelengths=wavelengths[kept])
 
 
-def _task(target: Column, settings: Settings) -> str:
+def _check_target(target: Column, settings: Settings) -> None:
     low, high = target.values.min(), target.values.max()
     if low == high:
         raise InputError(
             f"The target “{target.name}” is constant ({target.text(low)}): there is nothing to predict."
         )
-    two_values = ((target.values == low) | (target.values == high)).all()
-    task = settings.task or ("classification" if target.labelled or two_values else "regression")
-    if task == "regression" and target.labelled:
+    if settings.task == "regression" and target.labelled:
         raise InputError(f"“{target.name}” holds labels, so it can be classified but not regressed on.")
-    if task == "classification":
+    if settings.task == "classification":
         classes = len(np.unique(target.values))
         limits.CLASSES.check(classes, f"The target “{target.name}”")
         if classes > max(2, len(target.values) / 2):
@@ -151,16 +149,15 @@ def _task(target: Column, settings: Settings) -> str:
             )
         if settings.clip:
             raise InputError("Clipping applies to regression, not to classes. Set it to none.")
-    return task
 
 
-def _loss(settings: Settings, task: str, simulated: bool) -> str:
-    classifies = task == "classification"
+def _loss(settings: Settings, simulated: bool) -> str:
+    classifies = settings.task == "classification"
     if settings.loss is None:
         return "squared" if not classifies else "error" if simulated else "brier"
     if LOSSES[settings.loss].classifies != classifies:
         fitting = ", ".join(name for name, loss in LOSSES.items() if loss.classifies == classifies)
-        raise InputError(f"The loss “{settings.loss}” is not one for {task}. Choose one of {fitting}.")
+        raise InputError(f"The loss “{settings.loss}” is not one for {settings.task}. Choose one of {fitting}.")
     return settings.loss
 
 

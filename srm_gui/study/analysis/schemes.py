@@ -42,13 +42,9 @@ class Validation:
     warnings: tuple[str, ...] = ()  # what may make the answer wrong
 
 
-def scheme_of(settings: Settings, default: str = "k-fold") -> str:
-    if isinstance(settings.cv, GivenSplits):
-        return "given"
-    return settings.cv or ("forward" if settings.time else "grouped" if settings.group else default)
-
-
-def validate(problem: Problem, scheme: str, stratify: bool) -> Validation:
+def validate(problem: Problem) -> Validation:
+    scheme = "given" if isinstance(problem.settings.cv, GivenSplits) else str(problem.settings.cv)
+    stratify = bool(problem.settings.stratify)
     settings = problem.settings
     notes = [ASSUMPTIONS[scheme]] if scheme in ASSUMPTIONS else []
     units = None
