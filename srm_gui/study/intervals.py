@@ -6,6 +6,7 @@ import numpy as np
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.calibration import noise
+from srm_gui.learning.calibration.comparison import first_late_span
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.laboratory.regression import regression_of
 from srm_gui.work import one_blas_thread
@@ -98,8 +99,8 @@ def prediction_interval(fit: Fit, index: int, values: Sequence[Floats], level: f
     assert fit.held_out is not None
     held_out, models, clusters = fit.held_out, fit.models, _clusters(fit)
     kept = np.arange(len(held_out.rows))
-    if fit.scheme == "forward":  # the early folds trained on too little
-        kept = kept[held_out.folds >= fit.folds * 2 // 5]
+    if fit.scheme == "forward":
+        kept = kept[held_out.folds >= first_late_span(fit.folds)]
     kept = kept[:: 1 + len(kept) // MOST_ROWS]
     clusters = None if clusters is None else clusters[kept]
     known, tested = fit.inputs(held_out.rows[kept]), models.limited(held_out.outputs[kept, index, 0])

@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import srm_gui
@@ -111,3 +112,32 @@ def test_a_clear_second_phase_is_kept_on_few_readings():
     y = 3 * np.exp(-2 * time) + 0.5 * np.exp(-0.2 * time) + np.random.default_rng(0).normal(0, 0.02, 11)
     result = srm_gui.analyze(time, y, family="exponentials", cv="levels")
     assert result.size(result.recommended) == "2"
+
+
+def monthly(seed, slope, **settings):
+    rng, month = np.random.default_rng(seed), np.arange(48)
+    sales = 100 + slope * month + 8 * np.sin(np.pi * month / 6 + seed) + rng.normal(0, 1.5, 48)
+    table = pd.DataFrame({"date": pd.date_range("2020-01-01", periods=48, freq="MS"), "sales": sales})
+    return srm_gui.analyze(table, "sales", time="date", inputs=["date"], **settings)
+
+
+def test_a_trend_is_found_though_the_first_spans_saw_only_part_of_a_season():
+    results = [monthly(seed, 0.5, **POLYNOMIAL) for seed in range(12)]
+    assert all(result.beats_baseline for result in results)
+    assert sum(result.size(result.recommended) == "1" for result in results) >= 10
+    assert monthly(5, 0.5).beats_baseline
+
+
+def test_a_season_alone_is_no_trend():
+    assert not any(monthly(seed, 0, **POLYNOMIAL).beats_baseline for seed in range(12))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_curve_that_went_wild_never_looks_likely_and_is_ruled_out_only_by_the_latest_spans(seed):
+    fit = random_walk(np.random.default_rng(seed)).fit()
+    found, wild = fit.calibration, fit.cv_risk > 10 * fit.cv_risk.min()
+    assert found.p_best[wild].max() <= found.p_best.max() / 2.99 and not wild[found.recommended]
+    latest = fit.fold_risks[-3:] / fit.fold_risks[-3:, [fit.cv_risk.argmin()]]
+    hopeless = np.flatnonzero((latest > 10).all(axis=0) & (fit.cv_risk > 1_000 * fit.cv_risk.min()))
+    assert set(hopeless) <= set(found.ruled_out)
+    assert all(found.behind[k] > 4 for k in found.ruled_out if latest[:, k].min() < 10)

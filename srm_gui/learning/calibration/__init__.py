@@ -81,7 +81,7 @@ def conclude(
     if method == "series":
         # A curve that went wild on past spans may be lucky on the next, but must not pass for the likeliest.
         wild = comparison.ratio > INDEFENSIBLE
-        p_best[wild] = np.minimum(p_best[wild], p_best[~wild].max() / 2)
+        p_best[wild] = np.minimum(p_best[wild], p_best[~wild].max() / 3)
         p_best /= p_best.sum()
     if (doubted := p_best[out].sum()) > RULED_OUT_CHANCE:
         rest = p_best[~out] + 1e-12

@@ -12,6 +12,7 @@ from srm_gui.theory import criteria
 AS_GOOD = 0.02  # likely extra risk, beyond that of the choice, that nobody would notice
 LEANING = 0.3  # of the networks' choice towards the likelier position, where two would cost about the same
 NEXT_TO_NOTHING = 0.15  # of the least regret
+BLUR = 0.1  # of the least regret in a series, which the continuations tell no more finely
 PRICE_OF_AICC = 0.2  # the most regret that is paid for following it
 
 
@@ -28,7 +29,7 @@ def choose(
     if customary := _by_custom(evidence, comparison, positions, regret - least):
         return customary
 
-    slack = AS_GOOD if method == "curves" else min(NEXT_TO_NOTHING * least, AS_GOOD / 2)
+    slack = {"curves": AS_GOOD, "series": BLUR * least}.get(method, min(NEXT_TO_NOTHING * least, AS_GOOD / 2))
     near = regret <= least + slack
     if method == "network" and regret[chances.argmax()] <= least + AS_GOOD / 2:
         near[chances.argmax()] = True

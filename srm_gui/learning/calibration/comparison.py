@@ -10,7 +10,8 @@ from srm_gui.learning.calibration.evidence import Evidence
 
 LEVEL = 0.001  # of the one-sided tests
 NOTICEABLE, NEEDLESS = 0.05, 20  # a share of the least C_k, and a number of quanta σ²/n beyond it
-FAR, INDEFENSIBLE, ABSURD, HOPELESS = 3.0, 10.0, 1e3, 1e5  # times the least C_k
+FAR, INDEFENSIBLE, ABSURD = 3.0, 10.0, 1e3  # times the least C_k
+LATEST_SPANS = 3
 FEW_FOLDS, MANY_FOLDS, BATCHES = 5, 1_000, 10
 
 
@@ -37,9 +38,7 @@ def compare(evidence: Evidence) -> Comparison:
         risks = np.minimum(risks / least, 1e100)
     heights = np.log(risks + 0.1)
     typical = np.minimum(np.exp((heights - heights[:, [best]]).mean(axis=0)), ratio)
-    # Nobody could defend a C_k many times the least, nor more complexity that tests worse than the baseline.
-    futile = (np.arange(len(ratio)) > best) & (evidence.cv_risk > evidence.walk.baseline_risks.mean())
-    defensible = (ratio <= INDEFENSIBLE) & ~futile
+    defensible = (ratio <= INDEFENSIBLE) & ~_futile(evidence, int(best))
     if count < 2 or evidence.trains_on_copies:
         ruled_out = evidence.walk.failed | (ratio > ABSURD)
         return Comparison(ratio, typical, None, ruled_out, defensible & ~ruled_out)
@@ -53,11 +52,27 @@ def compare(evidence: Evidence) -> Comparison:
     clear = (np.log(ratio) > NOTICEABLE + NEEDLESS / evidence.sample.rows) & (behind > limit)
     wild = ((ratio > FAR) & (statistic(heights) > limit)) | (ratio > ABSURD)
     if evidence.scheme == "forward":
-        # One early fold on few rows, or one stray input, says little of the next span: others must agree.
-        far = risks > INDEFENSIBLE * risks[:, [best]]
-        wild = (wild & far[-1]) | ((ratio > HOPELESS) & (far.mean(axis=0) > 0.5))
+        # An early fold on few rows, or one stray input, says little of the next span: the latest must all agree.
+        latest = risks[-LATEST_SPANS:]
+        wild &= (latest > INDEFENSIBLE * latest[:, [best]]).all(axis=0)
     ruled_out = evidence.walk.failed | clear | wild
     return Comparison(ratio, typical, behind, ruled_out, defensible & ~ruled_out)
+
+
+def first_late_span(spans: int) -> int:
+    """The spans of a series before this one were predicted from too few rows, perhaps from part of one season."""
+    return spans * 2 // 5
+
+
+def _futile(evidence: Evidence, best: int) -> Mask:
+    """More complexity that tests worse than the baseline; or, where a trend is plain, a model that ignores it."""
+    walk = evidence.walk
+    futile = (np.arange(len(evidence.cv_risk)) > best) & (evidence.cv_risk > walk.baseline_risks.mean())
+    if evidence.scheme != "forward" or not evidence.has_clock:  # other inputs that drift do well late by luck
+        return np.asarray(futile)
+    late = slice(first_late_span(len(walk.fold_risks)), None)
+    risks, baseline = walk.fold_risks[late].mean(axis=0), walk.baseline_risks[late].mean()
+    return np.asarray((risks > 0.999 * baseline) & (futile | (risks[best] < baseline / 2)))
 
 
 def _batches(evidence: Evidence) -> tuple[Floats, int]:

@@ -24,6 +24,7 @@ class Evidence:
     order: Indices | None  # the rows from past to future
     clip: Clip
     rounding: float  # risks closer than this are equal
+    family: str
     scheme: str
     design: str  # "standards" and "surface" say that the analyst chose the inputs' values
 
@@ -67,6 +68,12 @@ class Evidence:
     def tested(self) -> Indices:
         """The rows of the probe that some fold tests."""
         return np.flatnonzero(~np.isnan(self.walk.probe.held_out[:, 0, 0]))
+
+    @property
+    def has_clock(self) -> bool:
+        """Whether an input runs with the rows' time."""
+        x = self.x if self.order is None else self.x[self.order]
+        return bool(((x[1:] >= x[:-1]).all(axis=0) & (x[-1] > x[len(x) // 2]) & (x[len(x) // 2] > x[0])).any())
 
     @property
     def counts_mistakes(self) -> bool:

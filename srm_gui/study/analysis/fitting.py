@@ -85,6 +85,7 @@ def gather_evidence(
         units=validation.units,
         order=validation.order,
         clip=clip,
+        family=family.name,
         scheme=validation.scheme,
         design=problem.choices.design,
         rounding=0.0 if sample.classes else 1e-18 * float(problem.sample.y.var()),
