@@ -28,12 +28,19 @@ def feature_names():
     return describe(evidence, np.arange(2)).names
 
 
+def stored_networks(names):
+    """Each network's weights, and their provenance. A feature that they do not know yet starts at no weight."""
+    with np.load(network.FILE) as stored:
+        known, history = stored["features"].tolist(), json.loads(str(stored["provenance"]))
+    stacks = network.load_networks(tuple(known))
+    first = np.pad(stacks["input.weight"], ((0, 0), (0, 1), (0, 0)))
+    stacks = stacks | {"input.weight": first[:, [known.index(name) if name in known else -1 for name in names]]}
+    return [dict(zip(stacks, own, strict=True)) for own in zip(*stacks.values(), strict=True)], history
+
+
 def fit_and_store(lessons, options):
-    names, starts, history = feature_names(), [None] * NETWORKS, []
-    if not options.anew:
-        starts = network.load_networks(names)
-        with np.load(network.FILE) as stored:
-            history = json.loads(str(stored["provenance"]))
+    names = feature_names()
+    starts, history = ([None] * NETWORKS, []) if options.anew else stored_networks(names)
     with one_blas_thread():
         fitted = [
             descent.train(lessons, seed=seed, epochs=options.epochs, rate=options.rate, start=start)

@@ -12,7 +12,7 @@ from sklearn import datasets
 from sklearn.svm import SVR
 
 from srm_gui.learning.families.estimator import Estimator
-from training import scoring
+from training import functions, scoring
 from training.cases import Case
 
 POPULATION = 4_000
@@ -132,7 +132,7 @@ def problems():
         "diabetes, knn": subsampled(diabetes, 120, family="knn"),
         "cancer, pcr, classes": subsampled(cancer, 120, family="pcr", sizes=range(1, 11), folds=5, **classes),
         "digits, tree, classes": subsampled(datasets.load_digits, 300, family="tree", folds=5, **classes),
-    }
+    } | functions.problems()
 
 
 if __name__ == "__main__":

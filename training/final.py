@@ -3,165 +3,144 @@
 python -m training.final [REPETITIONS]
 
 Nothing may be fitted to these problems or changed for their sake: once they have steered a choice, they
-join the development suite and new ones are written. Most truths are test functions of computer experiments.
+join the development suite and new ones are written. Most truths are formulas of physics and chemistry.
 """
 
 import itertools
 import sys
 
 import numpy as np
-from scipy.special import expit, j0
+from scipy.signal import lfilter
+from scipy.special import erfc
 
 from training import scoring
 from training.cases import Case
+from training.functions import POPULATION, assay, classes, in_time, independent
 
-POPULATION = 2_000
+
+def pipe(rng, count):
+    """The pressure lost along a pipe, with Haaland's friction factor."""
+    x = rng.uniform([0.5, 0.04, 20, 1e-5, 5e-4, 900], [3, 0.12, 100, 1e-3, 5e-3, 1_100], (count, 6))
+    speed, bore, length, roughness, viscosity, density = x.T
+    friction = (
+        1.8 * np.log10((roughness / bore / 3.7) ** 1.11 + 6.9 * viscosity / (density * speed * bore))
+    ) ** -2
+    return x, friction * length / bore * density * speed**2 / 2
 
 
-def borehole(rng, count):
-    """The flow of water through a borehole."""
-    low, high = (
-        [0.05, 100, 63_070, 990, 63, 700, 1_120, 9_855],
-        [0.15, 5e4, 115_600, 1_110, 116, 820, 1_680, 12_045],
+def slits(rng, count):
+    """Light behind two slits, by the place on the screen and the wavelength. The third input does nothing."""
+    x = rng.uniform([-1, 0.8, 0], [1, 1.2, 1], (count, 3))
+    angle = x[:, 0] / x[:, 1]
+    return x, (np.cos(5 * angle) * np.sinc(0.6 * angle)) ** 2
+
+
+def ringing(rng, count):
+    x = rng.uniform(0, 3, (count, 1))
+    return x, 1 - np.exp(-0.7 * x[:, 0]) * np.cos(4.5 * x[:, 0])
+
+
+def enzyme(rng, count):
+    """A rate, by the substrate, an inhibitor, the pH and the temperature."""
+    x = np.column_stack([rng.lognormal(0, 0.7, (count, 2)), rng.normal([7, 30], [0.6, 5], (count, 2))])
+    substrate, inhibitor, acidity, heat = x.T
+    active = 1 / (1 + 10 ** (6.2 - acidity) + 10 ** (acidity - 7.9))
+    return x, substrate / (1 + inhibitor + substrate) * active * 2 ** (heat / 15)
+
+
+def alloy(rng, count):
+    """Eighteen traces that come from three ores, and harden the metal less and less."""
+    shares = np.cos(np.outer([1, 2, 3], np.arange(18))) ** 2
+    x = rng.gamma(3, 1, (count, 3)) @ shares + rng.gamma(2, 0.5, (count, 18))
+    return x, np.sqrt(x) @ (-0.75) ** np.arange(18)
+
+
+def counted(rng):
+    """Each row is a rate, counted for some time, and weighs as long."""
+    x, mean = enzyme(rng, 110 + POPULATION)
+    time = rng.uniform(1, 15, len(x))
+    y, settings = rng.poisson(mean * time) / time, {"family": "ridge", "weights": time[:110]}
+    return Case(x[:110], y[:110], settings, x[110:], mean[110:], (mean / time)[110:], time[110:], y[110:])
+
+
+def lifetimes(rng):
+    x, mean = enzyme(rng, 160 + POPULATION)
+    y = mean * rng.exponential(size=len(mean))
+    return Case(x[:160], y[:160], {"family": "knn"}, x[160:], mean[160:], mean[160:] ** 2, observed=y[160:])
+
+
+def operators(rng):
+    """Ten operators, each with a bias and a favourite range."""
+    who = np.append(np.repeat(np.arange(10), 9), 10 + np.arange(POPULATION))
+    start, bias = rng.uniform(0, 1.5, who[-1] + 1)[who], rng.normal(0, 0.1, who[-1] + 1)[who]
+    x = (start + rng.uniform(0, 1.5, len(who)))[:, None]
+    mean = erfc(1.5 - x[:, 0])
+    y = mean + bias + rng.normal(0, 0.1, len(x))
+    settings = {"family": "polynomial", "group": who[:90]}
+    return Case(x[:90], y[:90], settings, x[90:], mean[90:], 0.02, observed=y[90:])
+
+
+def fading(rng, count):
+    """A battery's capacity, which recovers a little after each rest."""
+    cycle = np.arange(count) + 0.5
+    recovery = lfilter([1], [1, -0.8], rng.random(count) < 0.06)
+    return cycle[:, None], 100 - 0.9 * np.sqrt(cycle) + 0.6 * recovery + rng.normal(0, 0.15, count)
+
+
+def orders(rng, count):
+    """Monthly orders, which grow and have a busy season."""
+    month = np.arange(count) + 0.5
+    season = np.exp(0.2 * np.cos(np.pi * month / 6 + rng.uniform(0, 7)))
+    return month[:, None], rng.poisson((200 + 3 * month) * season).astype(float)
+
+
+def river(rng, count):
+    """Dissolved oxygen from the water's temperature, its flow and three inputs of no use."""
+    x = lfilter([0.4], [1, -0.9], rng.normal(size=(count, 5)), axis=0)
+    return x, 9 * np.exp(-0.1 * x[:, 0]) + 0.4 * np.tanh(x[:, 1]) + lfilter(
+        [0.4], [1, -0.6], rng.normal(size=count)
     )
-    x = rng.uniform(low, high, (count, 8))
-    radius, reach, upper, head, lower, foot, length, conductivity = x.T
-    spread = np.log(reach / radius)
-    resistance = 1 + 2 * length * upper / (spread * radius**2 * conductivity) + upper / lower
-    return x, 2 * np.pi * upper * (head - foot) / (spread * resistance)
 
 
-def ishigami(rng, count):
-    x = rng.uniform(-np.pi, np.pi, (count, 3))
-    return x, np.sin(x[:, 0]) * (1 + 0.1 * x[:, 2] ** 4) + 7 * np.sin(x[:, 1]) ** 2
-
-
-def bessel(rng, count):
-    x = rng.beta(2, 3, (count, 1))
-    return x, j0(14 * x[:, 0])
-
-
-def sensors(rng, count):
-    """Twenty-five neighbouring sensors that drift together, of which a few matter."""
-    x = rng.laplace(size=(count, 25)).cumsum(axis=1)
-    return x, x[:, 3] - x[:, 9] + 0.5 * x[:, 17]
-
-
-def independent(world, rows, noise, **settings):
-    """`noise` is a share of the signal's deviation. The errors are Student's, with four degrees of freedom."""
-
-    def draw(rng):
-        x, mean = world(rng, rows + POPULATION)
-        sigma = noise * mean.std()
-        y = mean + sigma * rng.standard_t(4, len(mean)) / 2**0.5
-        return Case(x[:rows], y[:rows], settings, x[rows:], mean[rows:], sigma**2, observed=y[rows:])
-
-    return draw
-
-
-def classes(world, rows, offset, **settings):
-    def draw(rng):
-        x, mean = world(rng, rows + POPULATION)
-        chance = expit(2 * (mean - mean.mean()) / mean.std() + offset)
-        y = (rng.random(rows) < chance[:rows]).astype(int)
-        return Case(x[:rows], y, settings | {"folds": 5}, x[rows:], np.column_stack([1 - chance, chance])[rows:])
-
-    return draw
-
-
-def pooled(rng):
-    """Each row is the mean of some readings, and weighs as many."""
-    x, mean = borehole(rng, 90 + POPULATION)
-    readings = rng.integers(1, 20, len(x)).astype(float)
-    y, settings = rng.normal(mean, 40 / readings**0.5), {"family": "stepwise", "weights": readings[:90]}
-    return Case(x[:90], y[:90], settings, x[90:], mean[90:], 1_600 / readings[90:], readings[90:], y[90:])
-
-
-def claims(rng):
-    x, mean = ishigami(rng, 200 + POPULATION)
-    mean = np.exp(mean / 5)
-    y = rng.gamma(0.7, mean / 0.7)
-    return Case(x[:200], y[:200], {"family": "knn"}, x[200:], mean[200:], mean[200:] ** 2 / 0.7, observed=y[200:])
-
-
-def batches(rng):
-    batch = np.append(np.repeat(np.arange(6), 15), 6 + np.arange(POPULATION))
-    own = rng.normal(size=(batch[-1] + 1, 2))[batch]
-    x = expit(own[:, :1] + rng.normal(size=(len(batch), 1)))
-    mean = j0(6 * x[:, 0])
-    y = mean + 0.2 * own[:, 1] + rng.normal(0, 0.15, len(x))
-    settings = {"family": "spline", "group": batch[:90]}
-    return Case(x[:90], y[:90], settings, x[90:], mean[90:], 0.0625, observed=y[90:])
-
-
-def in_time(make, rows, **settings):
-    def draw(rng):
-        x, y = make(rng, rows + rows // 10)
-        return Case(x[:rows], y[:rows], settings | {"cv": "forward"}, x[rows:], y[rows:])
-
-    return draw
-
-
-def wear(rng, count):
-    """Damage that accumulates in shocks."""
-    return np.arange(count)[:, None] + 0.5, rng.gamma(0.3, 1, count).cumsum() + rng.normal(0, 0.5, count)
-
-
-def epidemic(rng, count):
-    day = np.arange(count) + 0.5
-    return day[:, None], rng.poisson(400 * np.exp(-4 * np.exp(-day / 45))).astype(float)
-
-
-def heating(rng, count):
-    """Demand from the season's temperature, the wind and two inputs of no use."""
-    x = rng.normal(size=(count, 4))
-    x[:, 0] = 10 * np.sin(np.arange(count) / 58 + rng.uniform(0, 7)) + np.convolve(x[:, 0], np.ones(5), "same")
-    habit = np.convolve(rng.normal(size=count), np.ones(12) / 4, "same")
-    return x, np.maximum(4 - x[:, 0], 0) * (1 + 0.15 * x[:, 1]) + habit
-
-
-def assay(truth, levels, share, **settings):
-    """Duplicate standards, whose noise is `share` of the top signal."""
-    x, new = np.repeat(levels, 2), np.interp(np.linspace(0, len(levels) - 1, 400), range(len(levels)), levels)
-    sigma = share * truth(levels).max()
-    return lambda rng: Case(x[:, None], rng.normal(truth(x), sigma), settings, new[:, None], truth(new), sigma**2)
-
-
-def reaction(rng):
-    """Three levels of three factors, about the optimum of a yield."""
-    grid = np.array(list(itertools.product([-1.0, 0, 1], repeat=3)))
-    x = np.vstack([grid, rng.uniform(-1, 1, (500, 3))])
-    mean = 90 * np.exp(-0.12 * ((x - [0.4, -0.3, 0.8]) ** 2).sum(axis=1) + 0.05 * x[:, 0] * x[:, 1])
-    return Case(x[:27], rng.normal(mean[:27], 2), {"family": "polynomial"}, x[27:], mean[27:], 4.0)
+def extraction(rng):
+    """A face-centred design in three factors, for a yield that levels off."""
+    corners = np.array(list(itertools.product([-1.0, 1], repeat=3)))
+    x = np.vstack([corners, np.eye(3), -np.eye(3), np.zeros((4, 3)), rng.uniform(-1, 1, (500, 3))])
+    mean = 100 * (1 - np.exp(-np.exp(x @ [0.5, 0.35, 0.15])))
+    return Case(x[:18], rng.normal(mean[:18], 2.5), {"family": "polynomial"}, x[18:], mean[18:], 6.25)
 
 
 def problems():
-    doses = np.array([0.5, 1, 2.5, 5, 10, 25, 50, 100])
     return {
-        "borehole, gp": independent(borehole, 80, 0.3, family="gp", folds=5),
-        "borehole, polynomial": independent(borehole, 200, 0.15, family="polynomial"),
-        "borehole, stepwise, weights": pooled,
-        "Ishigami, boosting": independent(ishigami, 150, 0.8, family="boosting", folds=5),
-        "Ishigami, additive, absolute": independent(ishigami, 120, 0.5, family="additive", loss="absolute"),
-        "Bessel, spline": independent(bessel, 50, 0.4, family="spline"),
-        "sensors, pls": independent(sensors, 60, 0.6, family="pls"),
-        "sensors, lasso": independent(sensors, 100, 1, family="lasso"),
-        "claims, knn": claims,
-        "sensors, ridge, Brier": classes(sensors, 150, 0, family="ridge"),
-        "borehole, ridge, rare class": classes(borehole, 300, -4, family="ridge"),
-        "Ishigami, tree, log loss": classes(ishigami, 250, 0, family="tree", loss="log"),
-        "Ishigami, knn, 0/1 loss": classes(ishigami, 200, 0, family="knn", loss="error"),
-        "six batches, spline": batches,
-        "wear, polynomial, forward": in_time(wear, 200, family="polynomial"),
-        "epidemic, spline, forward": in_time(epidemic, 100, family="spline"),
-        "heating, polynomial, forward": in_time(heating, 400, family="polynomial"),
-        "stray light, polynomial": assay(
-            lambda x: -np.log10(10 ** (-x / 60) + 0.01), np.linspace(0, 100, 7), 0.005, family="polynomial"
+        "pipe, gp": independent(pipe, 70, 0.3, family="gp", folds=5),
+        "pipe, polynomial": independent(pipe, 150, 0.25, family="polynomial"),
+        "enzyme, boosting": independent(enzyme, 140, 0.6, family="boosting", folds=5),
+        "enzyme, additive, absolute": independent(enzyme, 100, 0.5, family="additive", loss="absolute"),
+        "enzyme, ridge, weights": counted,
+        "ringing, polynomial, 32 rows": independent(ringing, 32, 0.3, family="polynomial"),
+        "alloy, pls": independent(alloy, 70, 0.7, family="pls"),
+        "alloy, stepwise": independent(alloy, 120, 0.7, family="stepwise"),
+        "lifetimes, knn": lifetimes,
+        "alloy, ridge, Brier": classes(alloy, 140, 0, family="ridge"),
+        "enzyme, lasso, rare class": classes(enzyme, 250, -3.5, family="lasso"),
+        "pipe, tree, log loss": classes(pipe, 220, 0, family="tree", loss="log"),
+        "slits, knn, 0/1 loss": classes(slits, 220, 0, family="knn", loss="error"),
+        "ten operators, polynomial": operators,
+        "battery, polynomial, forward": in_time(fading, 150, family="polynomial"),
+        "orders, spline, forward": in_time(orders, 60, family="spline"),
+        "river, ridge, forward": in_time(river, 300, family="ridge"),
+        "dead time, polynomial": assay(
+            lambda x: x * np.exp(-x / 400), np.linspace(0, 80, 6), 0.006, family="polynomial"
         ),
-        "Gompertz assay, sigmoid": assay(lambda x: 0.1 + np.exp(-((8 / x) ** 0.9)), doses, 0.02, family="sigmoid"),
-        "reaction, polynomial": reaction,
+        "binding, sigmoid": assay(
+            lambda x: (x + 7 - np.sqrt((x + 7) ** 2 - 16 * x)) / 8,
+            np.geomspace(0.2, 100, 8),
+            0.02,
+            family="sigmoid",
+        ),
+        "extraction, polynomial": extraction,
     }
 
 
 if __name__ == "__main__":
-    scoring.report(problems(), int(sys.argv[1]) if len(sys.argv) > 1 else 100, seed=1)
+    scoring.report(problems(), int(sys.argv[1]) if len(sys.argv) > 1 else 100, seed=2)

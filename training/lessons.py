@@ -13,7 +13,6 @@ from srm_gui.learning.loss import LOSSES
 from srm_gui.learning.walk import FAILED
 from srm_gui.work import one_blas_thread
 from training import designs, problems
-from training.worlds import pick
 
 
 class Lesson(NamedTuple):
@@ -26,12 +25,20 @@ class Lesson(NamedTuple):
     regret: np.ndarray  # ln(true risk / best true risk)
 
 
+KINDS = {
+    problems.draw: 0.3,
+    problems.linear: 0.33,
+    problems.wavy: 0.2,
+    problems.neighbours: 0.11,
+    designs.blocks: 0.04,
+    designs.few_groups: 0.02,
+}
+
+
 def lessons_of(number):
     """The lessons of one seeded problem, each with its loss and family. They all come from the same fits."""
     rng = np.random.default_rng([8, number])
-    case = {"any": problems.draw, "blocks": designs.blocks, "groups": designs.few_groups}[
-        pick(np.random.default_rng([9, number]), any=92, blocks=5, groups=3)
-    ](rng)
+    case = rng.choice(list(KINDS), p=list(KINDS.values()))(rng)
     if (solved := case.evidence()) is None or solved[0].exact.any():
         return
     (evidence, outputs), family = solved, case.settings["family"]
@@ -46,7 +53,11 @@ def lessons_of(number):
                 yield lesson(judged, risk, whole), loss, family
             if judged is evidence and 1 < len(part := part_of(rng, whole)) < len(whole):
                 disguised = evidence.walk.probe.leverage is None and rng.random() < 0.2
-                yield lesson(without_capacities(evidence) if disguised else evidence, risk, part), loss, "part"
+                yield (
+                    lesson(without_capacities(evidence) if disguised else evidence, risk, part),
+                    loss,
+                    "part",
+                )
 
 
 def lesson(evidence, risk, candidates):
@@ -81,4 +92,4 @@ def without_capacities(evidence):
     """The same fits as a scikit-learn estimator shows them: its positions are merely counted."""
     models = evidence.walk.models
     path = SimpleNamespace(dimension=np.arange(1.0, len(models.dimension) + 1), outputs=models.path.outputs)
-    return replace(evidence, walk=replace(evidence.walk, models=replace(models, path=path)))
+    return replace(evidence, family="estimator", walk=replace(evidence.walk, models=replace(models, path=path)))

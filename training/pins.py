@@ -4,12 +4,13 @@ python -m training.pins        after the networks have been fitted again
 """
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from srm_gui.learning.calibration import network
-from srm_gui.learning.calibration.features import describe
+from srm_gui.learning.calibration.features import KINDS, describe
 from training.cases import Case
 
 FILE = Path(__file__).parents[1] / "tests" / "calibration" / "pins.json"
@@ -38,9 +39,13 @@ def problems():
     }
 
 
-def measure(case):
+def measure(name):
     """Each feature as one number, a sum over the positions with unlike weights; and the answers."""
-    evidence, positions = case.evidence()[0], np.arange(5)
+    if name in KINDS:  # the plain problem, told as another family's
+        evidence = replace(problems()["plain"].evidence()[0], family=KINDS[name][0])
+    else:
+        evidence = problems()[name].evidence()[0]
+    positions = np.arange(5)
     found, (chances, regret) = describe(evidence, positions), network.weigh(evidence, positions)
     sums = np.sqrt(positions + 1) @ found.features
     features = dict(zip(found.names, sums.round(4).tolist(), strict=True))
@@ -48,5 +53,5 @@ def measure(case):
 
 
 if __name__ == "__main__":
-    lines = [f"{json.dumps(name)}: {json.dumps(measure(case))}" for name, case in problems().items()]
+    lines = [f"{json.dumps(name)}: {json.dumps(measure(name))}" for name in [*problems(), *KINDS]]
     FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")

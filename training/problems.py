@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.signal import lfilter
 from scipy.spatial.distance import cdist
-from scipy.special import eval_chebyt, eval_legendre, ndtr, softmax
+from scipy.special import eval_chebyt, eval_legendre, gammaincinv, ndtr, softmax
 
 from training import worlds
 from training.cases import Case
 from training.worlds import between, pick, standard
 
-ROWS = {"tiny": (5, 25), "usual": (20, 400), "large": (300, 2_000), "huge": (2_000, 12_000)}
+ROWS = {"tiny": (5, 25), "few": (16, 60), "usual": (20, 400), "large": (300, 2_000), "huge": (2_000, 12_000)}
 
 
 def family_for(rng, world):
@@ -31,17 +31,18 @@ def family_for(rng, world):
     return pick(rng, **smooth, **linear, knn=1.2, tree=1.2, boosting=1.8)
 
 
-def draw(rng):
-    world = pick(rng, curve=2.4, surface=1, plane=1.5, table=6.5, clouds=0.8)
-    family = family_for(rng, world)
+def draw(rng, world=None, family=None, size=None, share_of_classes=0.25):
+    """What is not given is drawn too. `size` is a key of ROWS."""
+    world = world or pick(rng, curve=2.4, surface=1, plane=1.5, table=6.5, clouds=0.8)
+    family = family or family_for(rng, world)
     nonlinear = family in ("sigmoid", "exponentials")
-    classifies = world == "clouds" or (rng.random() < 0.25 and not nonlinear)
+    classifies = world == "clouds" or (rng.random() < share_of_classes and not nonlinear)
     classes = int(rng.choice([2, 2, 2, 2, 2, 3, 4])) if classifies else 0
     if classes and family in ("knn", "tree") and rng.random() < 0.2:
         classes = int(rng.integers(5, 11))
     costly = classifies or family in ("gp", "boosting")
-    low, high = ROWS[pick(rng, tiny=0.5, usual=8, large=0.7 if costly else 1.3, huge=0 if costly else 0.15)]
-    rows = int(between(rng, low, high)) + (20 if costly else 0)
+    size = size or pick(rng, tiny=0.5, usual=8, large=0.7 if costly else 1.3, huge=0 if costly else 0.15)
+    rows = int(between(rng, *ROWS[size])) + (20 if costly else 0)
     inputs = input_count(rng, world, family, classes)
     others = int(np.clip(5 * rows, 1_500 if family in ("knn", "gp", "boosting") else 3_000, 30_000))
 
@@ -92,8 +93,29 @@ def draw(rng):
     )
 
 
+def wavy(rng):
+    """A clear signal with several turns, often on few rows, where leaning to simple models is costly."""
+    family = pick(rng, polynomial=6, spline=1.5, cosine=2, rbf=0.5)
+    return draw(rng, "waves", family, pick(rng, few=5, usual=4, large=0.5), 0)
+
+
+def neighbours(rng):
+    return draw(rng, pick(rng, waves=5, surface=2, table=2), "knn", "usual", 0.35)
+
+
+def linear(rng):
+    """Least squares and ridge cost little to fit, so they can teach the most."""
+    world = pick(rng, plane=3, curve=2, surface=1, table=2)
+    family = (
+        pick(rng, columns=3, ridge=1) if world in ("plane", "table") else pick(rng, polynomial=1, cosine=1, rbf=1)
+    )
+    return draw(rng, world, family, "usual", 0)
+
+
 def input_count(rng, world, family, classes):
     match world:
+        case "waves":
+            return int(rng.integers(1, 6)) if family == "knn" else 1
         case "curve":
             return 1
         case "surface":
@@ -112,6 +134,11 @@ def input_count(rng, world, family, classes):
 def numbers(rng, world, x, signal, z, settings):
     """Observed targets, their means and their variances. It may add clipping or a logarithm to the `settings`."""
     sigma = between(rng, 0.25, 3) if world in ("table", "plane") else between(rng, 0.1, 2.5)
+    if world == "waves":
+        sigma = between(rng, 0.12, 1.2)
+    if settings["family"] == "knn" and rng.random() < 0.3:  # an amount whose noise grows with it, and is as large
+        mean, shape = np.exp(rng.uniform(0.3, 1.1) * signal.clip(-3, 3)), between(rng, 0.4, 6)
+        return mean * gammaincinv(shape, ndtr(z)) / shape, mean, mean**2 / shape
     sigma = between(rng, 0.003, 0.25) if rng.random() < 0.1 else sigma
     errors, deviations = worlds.noise(rng, z, x, signal, 0.2 if world == "table" else 0.55)
     y = signal + sigma * deviations * errors

@@ -150,6 +150,18 @@ def surface(rng, z, bounded):
     return x, standard(np.clip(signal, -1.2, 1.2)) if rng.random() < 0.2 else signal
 
 
+def waves(rng, z, bounded):
+    """Inputs spread evenly, or nearly so, and a signal that turns several times along some of them."""
+    x = ndtr(z[:, : z.shape[1] - LATENT] * (1 if bounded else rng.uniform(0.7, 1.2)))
+    signal = np.zeros(len(x))
+    for u, size in zip(x.T, rng.permutation(effects(rng, x.shape[1])), strict=True):
+        wave = np.sin(between(rng, 4, 22) * (u - 0.5) + rng.choice([0, np.pi / 2, rng.uniform(0, 7)]))
+        signal += size * (
+            standard(wave) + rng.choice([0, 0.5]) * bend(rng, u) if rng.random() < 0.6 else shape(rng, u)
+        )
+    return x, standard(signal)
+
+
 def plane(rng, z, bounded):
     x = confined(rng, correlated(rng, z, rng.choice([0, between(rng, 0.2, 3)])), bounded)
     return x, standard(x @ effects(rng, x.shape[1]))

@@ -15,7 +15,7 @@ PINS = json.loads(pins.FILE.read_text())
 
 @pytest.mark.parametrize("name", PINS)
 def test_features_and_answers_are_those_recorded(name):
-    found, pinned = pins.measure(pins.problems()[name]), PINS[name]
+    found, pinned = pins.measure(name), PINS[name]
     assert list(found["features"]) == list(pinned["features"])
     for part in ("features", "chances", "regret"):
         assert found[part] == pytest.approx(pinned[part], rel=2e-3, abs=2e-3)
@@ -43,9 +43,9 @@ def test_the_script_writes_weights_that_the_product_loads_and_that_say_where_the
     stored = network.load_networks(names)
     main(["--problems", "6", "--epochs", "1", "--rate", "1e-9", "--output", str(output)])
     monkeypatch.setattr(network, "FILE", output)
-    for before, after in zip(stored, network.load_networks.__wrapped__(names), strict=True):
-        for name, weights in before.items():
-            np.testing.assert_allclose(after[name], weights, atol=2e-3)
+    after = network.load_networks.__wrapped__(names)
+    for name, weights in stored.items():
+        np.testing.assert_allclose(after[name], weights, atol=2e-3)
     first, *_, last = json.loads(str(np.load(output)["provenance"]))
     assert (first["problems"], last["problems"]) == (80_000, 6)
 

@@ -9,6 +9,7 @@ from srm_gui.arrays import Floats
 from srm_gui.learning.sample import standardisation
 
 MOST_ROWS = 400  # more than these leave few gaps
+MOST_COLUMNS = 256  # are enough to tell which rows are neighbours
 NEIGHBOURS, REACH = 3, 0.75
 
 
@@ -19,7 +20,7 @@ def standardised(x: Floats) -> Floats:
 
 def pushed_to_edges(x: Floats) -> Floats:
     """Each row, pushed away from the mean of its neighbours. A row that is surrounded stays where it is."""
-    z = standardised(x)
+    z = standardised(x[:, :: 1 + x.shape[1] // MOST_COLUMNS])
     lengths = (z**2).sum(axis=1)
     squares = np.maximum(lengths[:, None] + lengths - 2 * (z @ z.T), 0)
     np.fill_diagonal(squares, np.inf)

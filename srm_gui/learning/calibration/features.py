@@ -16,6 +16,17 @@ from srm_gui.learning.calibration.evidence import Evidence
 MANY_ROWS = 5_000  # beyond this, rows matter only through the quantum
 FAR = 10.0  # the limit of a squashed feature: 11,000 quanta or standard errors
 
+# Families whose risks rise and fall in ways of their own. Any other is known by its errors alone.
+KINDS = {
+    "neighbours": ("knn",),
+    "tree": ("tree",),
+    "boosting": ("boosting",),
+    "process": ("gp",),
+    "shrunk": ("ridge", "additive"),
+    "selected": ("stepwise", "lasso"),
+    "components": ("pcr", "pls"),
+}
+
 Features = dict[str, Floats]
 
 
@@ -40,8 +51,9 @@ def describe(evidence: Evidence, positions: Indices) -> Description:
 
 
 def _heights_and_steps(curves: Features, height_unit: float, step_unit: float) -> Features:
-    heights = {f"{name}_height": height_unit * (curve - curve.min()) for name, curve in curves.items()}
-    return heights | {f"{name}_step": step_unit * steps(curve) for name, curve in curves.items()}
+    table = np.array([*curves.values()])
+    rows = [*height_unit * (table - table.min(axis=1, keepdims=True)), *step_unit * steps(table.T).T]
+    return dict(zip([f"{name}_{part}" for part in ("height", "step") for name in curves], rows, strict=True))
 
 
 def _estimates(errors: RelativeErrors) -> Features:
@@ -227,4 +239,4 @@ def _setting(errors: RelativeErrors) -> dict[str, float]:
         "log_loss": loss == "log",
         "class_rarity": -np.log(2 * (1 - commonest) + 0.01) if commonest > 0.5 else 0,
         "weight_spread": np.log((errors.weights**2).mean() / errors.weights.mean() ** 2),
-    }
+    } | {f"is_{kind}": evidence.family in names for kind, names in KINDS.items()}

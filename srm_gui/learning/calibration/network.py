@@ -20,21 +20,20 @@ Weights = dict[str, Floats]
 
 
 @cache
-def load_networks(features: tuple[str, ...]) -> list[Weights]:
-    """The fitted networks, which must have been fitted to these features in this order."""
+def load_networks(features: tuple[str, ...]) -> Weights:
+    """The networks, stacked in each array. They must have been fitted to these features in this order."""
     with np.load(FILE) as stored:
         if tuple(stored["features"]) != features:
             raise RuntimeError(f"{FILE} was fitted to other features. See docs/calibration.md to fit it again.")
-        stacks = {name: stored[name].astype(float) for name in stored if name not in ("features", "provenance")}
-    return [dict(zip(stacks, own, strict=True)) for own in zip(*stacks.values(), strict=True)]
+        return {name: stored[name].astype(float) for name in stored if name not in ("features", "provenance")}
 
 
 def weigh(evidence: Evidence, positions: Indices) -> tuple[Floats, Floats]:
     """For each position, its chance of being the best, and the mean of ln(its risk / the best's)."""
     found = describe(evidence, positions)
     given = found.features[None], contexts(found.focus[None]), np.log(found.first_guess[None])
-    log_odds, log_regrets = zip(*(forward(own, *given) for own in load_networks(found.names)), strict=True)
-    return softmax(log_odds, axis=-1).mean(axis=(0, 1)), np.exp(np.clip(log_regrets, -30, 30).mean(axis=(0, 1)))
+    log_odds, log_regrets = forward(load_networks(found.names), *given)
+    return softmax(log_odds, axis=1).mean(axis=0), np.exp(log_regrets.clip(-30, 30).mean(axis=0))
 
 
 @cache
@@ -56,12 +55,13 @@ def contexts(focus: Floats) -> Floats:
 def forward(weights: Weights, features: Floats, gather: Floats, log_guess: Floats) -> tuple[Floats, Floats]:
     """From batch × positions × features: the log-odds of being best, and the logarithm of the regret.
 
-    Both are corrections to a first guess at the regret. Training differentiates this very function,
+    Both are corrections to a first guess at the regret. The weights may be those of several networks, if the
+    batch is of one structure. Training differentiates this very function,
     so it keeps to operators and array methods.
     """
 
     def layer(name: str, values: Floats) -> Floats:
-        sums: Floats = values @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
+        sums: Floats = values @ weights[f"{name}.weight"] + weights[f"{name}.bias"][..., None, :]
         return sums
 
     def rectified(values: Floats) -> Floats:
@@ -70,10 +70,10 @@ def forward(weights: Weights, features: Floats, gather: Floats, log_guess: Float
     batch, count, _ = features.shape
     state = rectified(layer("input", features.reshape(batch * count, -1)))
     for block in range(BLOCKS):
-        messages = layer(f"message{block}", state).reshape(batch, count, -1)
-        heard = (gather @ messages).reshape(batch * count, -1)
+        messages = layer(f"message{block}", state)
+        heard = (gather @ messages.reshape(-1, count, messages.shape[-1])).reshape(*state.shape[:-1], -1)
         hidden = rectified(layer(f"own{block}", state) + heard @ weights[f"others{block}.weight"])
         state = state + layer(f"update{block}", hidden)
-    own, step, factor = (layer(name, state).reshape(batch, count) for name in ("odds", "odds_step", "regret"))
+    own, step, factor = (layer(name, state).reshape(-1, count) for name in ("odds", "odds_step", "regret"))
     # Risks are sums of steps, so evidence about one step moves the odds of all positions beyond it.
     return own + step.cumsum(axis=1) - log_guess, log_guess + factor
