@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from srm_gui.arrays import Floats
-from srm_gui.errors import InputError
+from srm_gui.errors import InputError, TooSlow
 from srm_gui.stored import stored
 from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.analysis.fitting import fit_problem, prepare
@@ -83,8 +83,9 @@ def hold(
         try:
             with one_blas_thread(), cancellable(partial(step, "Preparing the data", 0.0)):
                 own = problem.changed(family=entrant.family.name, **entrant.changes)
-                own = replace(own, sample=replace(own.sample, intercept=own.settings.intercept))
                 fits.append(_take_turn(source, own, validation, step, fits))
+        except TooSlow:  # which families compete must not depend on the clock
+            raise
         except InputError as error:
             refusals.append(error)
             skipped.append(f"{label} was not tried. {error}")
