@@ -1,7 +1,7 @@
 """Every suitable family on the same splits, and the choice among them. See docs/contest.md."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from srm_gui.arrays import Floats
