@@ -113,20 +113,31 @@ class Encoding:
     def matrix(self, values: Sequence[Floats]) -> Floats:
         """Rows × columns, from what `read` gives. A gap stays NaN, unless it is a level of its category."""
         limits.CELLS.check(len(values[0]) * len(self.source), "With its categories spelled out, the table")
-        parts: list[Floats] = []
-        for variable, own in zip(self.inputs, values, strict=True):
-            if not variable.levels:
-                parts.append(own / DAY if variable.kind == "date" else own)
-            elif variable.gappy or not np.isnan(own).any():
-                parts += [own == at for at in self.marked(variable)]
-            else:
-                parts += [np.where(np.isnan(own), np.nan, own == at) for at in self.marked(variable)]
+        matrix = np.zeros((len(values[0]), len(self.source)))
+        firsts = np.searchsorted(self.source, np.arange(len(self.inputs))).tolist()
+        numbers: dict[int, Floats] = {}
+        for first, variable, own in zip(firsts, self.inputs, values, strict=True):
+            if variable.levels:
+                self._mark(matrix[:, first:], variable, own)
+                continue
+            numbers[first] = own / DAY if variable.kind == "date" else own
             if variable.gappy:
-                parts.append(np.isnan(own))
-        matrix = np.empty((len(values[0]), len(parts)))
+                numbers[first + 1] = np.isnan(own)
+        columns = slice(None) if len(numbers) == matrix.shape[1] else list(numbers)
 
         def fill(cut: slice) -> None:
-            matrix[cut] = np.array([part[cut] for part in parts]).T
+            matrix[cut, columns] = np.array([own[cut] for own in numbers.values()]).T
 
-        list(parallel_map(fill, blocks(len(matrix), 4 * len(parts), 1_000)))  # turned over within the cache
+        if numbers:  # in blocks that are turned over within the cache
+            list(parallel_map(fill, blocks(len(matrix), 4 * len(numbers), 1_000)))
         return matrix
+
+    def _mark(self, columns: Floats, variable: Variable, levels: Floats) -> None:
+        """Set the ones of a category in the first of `columns`."""
+        marked = self.marked(variable)
+        rows = np.flatnonzero(levels >= marked.start)
+        columns[rows, levels[rows].astype(np.intp) - marked.start] = 1
+        if variable.gappy:
+            columns[np.isnan(levels), len(marked)] = 1
+        else:
+            columns[np.isnan(levels), : len(marked)] = np.nan
