@@ -43,7 +43,7 @@ class Windows:
             "LANG": "C.UTF-8",
             "PYTHONPATH": f"Z:{self.checkout}",
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "ucrtbase,mscms=n,b;mscoree,mshtml,winemenubuilder.exe=",
+            "WINEDLLOVERRIDES": "ucrtbase,mscms=n,b;mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",
             "WINEPATH": f"Z:{self.home / 'Library' / 'bin'}",
             "WINEPREFIX": str(self.folder / "drive"),
         }
@@ -102,6 +102,7 @@ class Windows:
         packages = [PYTHON, f"icu={ICU_VERSION}", "ucrt", "vc14_runtime"]
         run("micromamba", "create", "--yes", "--quiet", *where, *origin, *packages)
         shutil.rmtree(self.home / "lib", ignore_errors=True)  # Wine cannot tell it from Lib
+        (self.home / "DLLs" / "_wmi.pyd").unlink()  # it aborts under Wine 8, and `platform` does without it
 
     def _install_packages(self, wanted: list[str]) -> None:
         pip, wheels = (
