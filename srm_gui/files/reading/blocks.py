@@ -1,13 +1,12 @@
 """A file is a run of blocks of like-shaped rows, with other lines between them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from srm_gui.files.reading.header import could_be_names, find_header, rows_before_data
-from srm_gui.files.reading.profile import COMMENT, Profile, steps_of
-from srm_gui.files.reading.separators import BLANKS, Row
-from srm_gui.files.reading.summaries import without_footer
+from srm_gui.files.reading.edges import without_footer, without_heading
+from srm_gui.files.reading.header import could_be_names, find_header
+from srm_gui.files.reading.profile import Profile, steps_of
+from srm_gui.files.reading.separators import BLANKS, COMMENT, Row
 from srm_gui.study.data.parsing.cells import CellType
 from srm_gui.study.data.parsing.wording import quoted
 
@@ -40,8 +39,8 @@ class Block:
 
     @property
     def size(self) -> float:
-        cells = sum(row.weight for row in self.rows) * self.profile.used * self.purity
-        return cells / (1 if not self.is_list else 2 if self.header else 5)
+        cells = sum(row.weight * (self.profile.used + len(self.profile.values(row))) for row in self.rows)
+        return self.purity * cells / (1 if not self.is_list else 2 if self.header else 5)
 
     @property
     def is_table(self) -> bool:
@@ -57,10 +56,12 @@ def find_blocks(rows: list[Row], separator: str, depth: int = 3) -> list[Block]:
         return []
     blocks: list[Block] = []
     gaps: list[list[Row]] = [[]]  # the rows before each block, and after the last
-    for run in _runs(rows, profile):
-        row = run[0]
+    stops = [_interrupts(row, profile) for row in rows]
+    cuts = [at for at in range(1, len(rows)) if rows[at].apart or stops[at] or stops[at - 1]]
+    for start, end in pairwise([0, *cuts, len(rows)]):
+        run, row = rows[start:end], rows[start]
         follows = blocks and not gaps[-1] and profile.is_data(row) and row.cells[0] not in profile.words(row)
-        if _interrupts(row, profile) or not (follows or any(map(profile.is_typical, run))):
+        if stops[start] or not (follows or any(map(profile.is_typical, run))):
             gaps[-1] += run
         elif blocks and _continues(blocks[-1], gaps[-1], run):
             blocks[-1].rows += gaps[-1] + run
@@ -75,7 +76,7 @@ def find_blocks(rows: list[Row], separator: str, depth: int = 3) -> list[Block]:
             gaps.append([])
     for block, gap in zip(blocks, gaps[1:], strict=True):
         block.rows += takewhile(lambda row: not row.apart and not profile.is_remark(row), gap)
-        block.rows = without_footer(block.rows[rows_before_data(block.rows, block.header, profile) :], profile)
+        block.rows = without_heading(without_footer(block.rows, profile), block.header, profile)
     blocks = [block for block in blocks if any(map(profile.values, block.rows))]
     if blocks and depth > 1:
         blocks += [other for gap in gaps if len(gap) > 2 for other in find_blocks(gap, separator, depth - 1)]
@@ -88,18 +89,6 @@ def _interrupts(row: Row, profile: Profile) -> bool:
         return len(row.cells) < profile.width and profile.is_remark(row, apart=row.apart)
     lone = len(row.filled) == 1 < profile.used and not profile.has_labels(row)
     return lone or could_be_names(row, profile) or profile.is_remark(row)
-
-
-def _runs(rows: list[Row], profile: Profile) -> Iterator[list[Row]]:
-    """The rows, cut at empty lines and around each that interrupts."""
-    start, after_interruption = 0, False
-    for index, row in enumerate(rows):
-        interrupts = _interrupts(row, profile)
-        if index and (row.apart or interrupts or after_interruption):
-            yield rows[start:index]
-            start = index
-        after_interruption = interrupts
-    yield rows[start:]
 
 
 def _continues(block: Block, between: list[Row], run: list[Row]) -> bool:
@@ -121,7 +110,7 @@ def _continues(block: Block, between: list[Row], run: list[Row]) -> bool:
     # Under a title, a time or a counter either goes on or starts again.
     axis = [row.cells[row.filled[0]] for row in block.rows[-8:] if profile.is_data(row)]
     if len(axis) > 3 and steps_of(axis):
-        following = next(row for row in [*run, run[0]] if row is not names or len(run) == 1)
+        following = run[1] if run[0] is names and len(run) > 1 else run[0]
         start = following.cells[following.filled[0]]
         return start == axis[-1] or bool(steps_of([*axis, start]))
     return not repeated and len(titles) < 3 and max(row.extent for row in run) >= profile.extent
@@ -129,15 +118,11 @@ def _continues(block: Block, between: list[Row], run: list[Row]) -> bool:
 
 def _opens_another(names: Row, block: Block, *, titled: bool, apart: bool) -> bool:
     """Whether what could be a header among the rows is one, and no row of data with words such as “lost”."""
-    profile, header = block.profile, block.header
-    words, distinct = profile.words(names), len(set(profile.words(names)))
+    profile, words = block.profile, block.profile.words(names)
     if titled or block.rows[-1].cells[0].endswith(":"):
         return True
-    if profile.values(names):  # years or wavelengths
-        return (apart and len(profile.values(names)) > 2 and not words) or (not header and len(block.rows) < 3)
-    if CellType.MARK in names.types or profile.has_labels(names) or distinct == 1 < len(words):
+    if CellType.MARK in names.types or profile.has_labels(names) or len(set(words)) == 1 < len(words):
         return False
-    if not header or len(names.filled) > len(header.filled) + (not header.cells[0]):
-        return apart or distinct > 1 or len(block.rows) < 3 or bool(header)
-    spaced = any(row.apart for row in block.rows[-50:][1:])
-    return (apart and (distinct > 1 or not spaced)) or (distinct > 2 and len(words) == len(names.filled))
+    if not block.header or len(names.filled) > len(block.header.filled) + 1:
+        return apart or len(words) > 1 or len(block.rows) < 3
+    return apart or len(words) == len(names.filled) > 2

@@ -3,17 +3,16 @@
 import re
 from itertools import pairwise
 
-from srm_gui.errors import InputError
-from srm_gui.files.reading.profile import COMMENT, Profile
-from srm_gui.files.reading.separators import ALIGNED, BLANKS, Row
-from srm_gui.study.data.parsing.cells import CellType
+from srm_gui.files.reading.profile import Profile, steps_of
+from srm_gui.files.reading.separators import ALIGNED, BLANKS, CELL, COMMENT, GAPS, Row
+from srm_gui.study.data.parsing.cells import VALUES, CellType
 
 _PROSE = re.compile(r" (?:the|of|and|from|is|are|by|with) ")
 
 
 def find_header(above: list[Row], below: list[Row], profile: Profile) -> Row | None:
     """The header among the rows `above` some rows of data, or the first of those if its numbers are names."""
-    names = [row for row in above if _fits(row, above, below[0], profile)][-8:]
+    names = [row for row in above[-40:] if _fits(row, above[-40:], below[0], profile)][-8:]
     for index, (upper, row) in enumerate(pairwise(names)):
         if profile.is_units(row) and row.number - upper.number <= 2 and len(upper.filled) + 1 >= len(row.filled):
             names = names[: index + 1]
@@ -27,17 +26,17 @@ def find_header(above: list[Row], below: list[Row], profile: Profile) -> Row | N
     def merit(row: Row) -> float:
         cells = _names(row, profile)
         distinct = len(set(cells[: profile.extent]) - {""}) + 0.95 * (not cells[0]) - cells[0].endswith(":")
-        return min(distinct, profile.extent) - max(0, len(row.filled) - profile.used - 1) / 10
+        return min(distinct, profile.extent) - max(0, len(list(filter(None, cells))) - profile.width) / 10
 
     header = max(reversed(names), key=merit, default=None)
     wide = [row for row in below[:10] if 2 * len(row.filled) > profile.used]
-    if len(wide) < 2 or (header and len(header.filled) + 1 >= len(wide[0].filled)):
+    if not wide or (header and header is above[-1] and len(header.filled) + 1 >= len(wide[0].filled)):
         return header
-    return wide[0] if profile.has_numbers_as_names(wide[0], wide[1]) else header
+    return wide[0] if len(below) > 1 and _has_numbers_as_names(wide[0], [*wide, below[-1]][1], profile) else header
 
 
 def could_be_names(row: Row, profile: Profile) -> bool:
-    filled = len(row.filled)
+    filled = len(_names(row, profile)) if profile.separator == BLANKS else len(row.filled)
     wide = 2 * filled > profile.used or (filled + 1 == profile.used and not row.cells[0])
     short_of_row_names = filled + 1 == profile.width == len(row.cells) + 1 == 2 and 0 not in profile.typed
     beside_jottings = len(profile.full) > 1 and profile.full <= set(row.filled)
@@ -46,74 +45,83 @@ def could_be_names(row: Row, profile: Profile) -> bool:
 
 
 def _fits(row: Row, above: list[Row], first: Row, profile: Profile) -> bool:
-    if not could_be_names(row, profile) or not (CellType.WORD in row.types or row.extent >= profile.extent):
+    """The less exactly a line matches the columns, the more it must stand alone, and right above them."""
+    if not could_be_names(row, profile) or not (CellType.WORD in row.types or row.extent >= profile.extent > 1):
         return False
-    near, aligned = [other for other in above[-20:] if not profile.is_units(other)], profile.separator in ALIGNED
-    later = [other for other in near if other.number > row.number]
-    if aligned and COMMENT.match(row.cells[0]):  # it needs a word for each column, from the first one on
-        indent, first_end = (
-            len(re.split(cut, own.line)[0]) for cut, own in ((r"[^#%/\s]", row), (r"\S\s", first))
-        )
-        fitting = len(_names(row, profile)) == profile.width and indent <= max(3, first_end + 1)
-        return fitting and len(later) < 3 and not _PROSE.search(row.text)
-    # One of a list of settings is no header, unless it fills the table's width and stands right above it.
-    listed = sum(other.extent == row.extent for other in near) > 1
-    others = [other for other in later if profile.words(other) and not COMMENT.match(other.line)]
-    titles = sum(not could_be_names(other, profile) for other in others)
-    setting, too_wide = row.cells[0].endswith(":") and not aligned, row.extent > profile.width + 1
-    if (setting and too_wide) or (listed and (setting or too_wide)):
-        return False
+    names, near = _names(row, profile), [other for other in above if not profile.is_units(other)]
+    later, alike = (
+        [own for own in near if own.number > row.number],
+        [own for own in near if own.extent == row.extent],
+    )
+    if row.cells[0].endswith((":", "=")) and len(row.filled) == 2 and row.text[-1] not in ":=":
+        return False  # a setting
+    if profile.separator in ALIGNED:  # where any sentence has cells, so it needs a word for each column
+        if COMMENT.match(row.cells[0]):
+            indent, first_end = len(re.split(r"[^#%/\s]", row.line)[0]), len(re.split(r"\S\s", first.line)[0])
+            placed = len(names) == profile.width and indent <= max(3, first_end + 1)
+            return placed and len(later) < 3 and not _PROSE.search(row.text)
+        if 2 * sum(not any(map(str.isalnum, name)) for name in names) > len(names):
+            return False  # a banner
+        if len(row.cells) == profile.width:
+            return len(later) < 3 and sum(not COMMENT.match(own.line) for own in later) < 2
+        least = min(profile.width - 1, max(profile.typed, default=0) + 1)
+        return least <= len(names) <= profile.widest and not later and first.extent >= min(least, profile.extent)
+    worded = [own for own in later if profile.words(own) and not COMMENT.match(own.line)]
+    titles = sum(bool(profile.values(own)) or not could_be_names(own, profile) for own in worded)
     if row.extent < profile.extent:
-        return not (listed or titles or first.extent < profile.extent or (aligned and later))
-    if (listed and profile.used <= 2) or len(_names(row, profile)) > profile.width or profile.values(row):
-        return not titles and row in above[-20:]
-    return titles < 3
+        return len(alike) < 2 and not titles and first.extent >= profile.extent
+    if row.extent > profile.width + 1:
+        return len(alike) < 2 and not titles and (row is above[-1] or set(row.types).isdisjoint(VALUES))
+    if profile.values(row):
+        return not titles and sum(bool(profile.values(own)) for own in alike) < 3
+    return titles < (1 if row.extent > profile.width or (len(alike) > 1 and profile.used <= 2) else 3)
+
+
+def _has_numbers_as_names(row: Row, following: Row, profile: Profile) -> bool:
+    """Years or wavelengths head columns too. Unlike data, they run in order."""
+    numbers = [cell for cell, found in zip(row.cells, row.types, strict=True) if found is CellType.NUMBER]
+    steps, next_steps = steps_of(numbers), steps_of(profile.values(following))
+    if steps is None or len(row.filled) + 1 < 0.9 * profile.used:
+        return False
+    if profile.words(row):
+        return True
+    if not steps or next_steps == steps:
+        return False
+    if re.fullmatch(r"(19|20)\d\d", numbers[0]):
+        return all(step == round(step) and abs(step) <= 10 for step in steps)
+    if set(steps) == {1} and (numbers[0] == "0" or (numbers[0] == "1" and not row.cells[0])):  # pandas, or a plate
+        return len(steps) > 1 or (numbers[0] == "0" and not row.cells[0])
+    labelled = row.cells[0] != numbers[0] and len(steps) > 2 and len(set(steps)) == 1
+    return (labelled or len(steps) > 7) and next_steps is None
 
 
 def _names(header: Row, profile: Profile) -> list[str]:
-    """Its cells, without the “#” or “Data:” that introduces them. “Mass (g)” is one name."""
+    """Its cells, without the “#” or “Data:” that introduces them. Between blanks, “Mass (g)” is one name."""
     names, first, aligned = header.cells, header.cells[0], profile.separator in ALIGNED
     marker = first.endswith(":") or (first and not first.strip("#%/"))
     if marker and len(names) > 1 and (len(names) == profile.width + 1 or (aligned and COMMENT.match(first))):
         names = names[1:]
     elif not first.startswith("# of"):
-        names = [first.lstrip("#").strip() or first, *names[1:]]
+        names = [first.lstrip("#%" if first[1:2].islower() else "#").strip() or first, *names[1:]]
     if profile.separator == BLANKS and len(names) > profile.width:
-        joined = re.findall(r"\S+(?: [(\[]\S*[)\]])?", " ".join(names))
-        names = joined if len(joined) == profile.width else names
+        cuts = re.findall(r"\S+(?: [(\[]\S*[)\]])?", " ".join(names)), CELL[GAPS].findall(header.line.lstrip("#%"))
+        names = next((cut for cut in cuts if len(cut) == profile.width), names)
     return [name.removesuffix(",") or name for name in names] if aligned else names
-
-
-def rows_before_data(rows: list[Row], header: Row | None, profile: Profile) -> int:
-    """How many rows of units lie under the header or, without a header, how many titles."""
-    for index, row in enumerate(rows):
-        words = profile.words(row)
-        if header is None:
-            remark = profile.is_remark(row, apart=True) and not (profile.is_data(row) and row.cells[0][-1:] != ":")
-            before = remark or len(row.cells) < 0.8 * profile.width or (words and len(row.cells) != profile.width)
-        else:
-            values = len(profile.values(row))
-            unlabelled = not values and (len(words) > 1 or len(words) == len(row.filled) < profile.used)
-            before = profile.is_units(row) or len(set(words)) > max(1, values) or unlabelled
-        if not before:
-            return index
-    return len(rows)
 
 
 def headings(header: Row | None, data: list[Row], profile: Profile) -> list[str]:
     """One for each cell of a row; "" where the header has none."""
-    width = profile.width
+    width, typed = profile.width, profile.typed
     if header is None:
         return [""] * (width if profile.separator in ALIGNED else max(width, *(len(row.cells) for row in data)))
     names = _names(header, profile)
-    if profile.separator == BLANKS and all(len(row.cells) < len(names) for row in data):
-        raise InputError(
-            f"The header in row {header.number} has {len(names)} words for {width} columns. "
-            "Put names with blanks in quotes, or set the header row to 0."
-        )
     if len(names) + 1 == width and 2 * sum(row.extent == width for row in data) > len(data):
+        for at in typed:  # the blank in a date has cut off its time
+            if (typed[at], typed.get(at + 1), profile.separator) == (CellType.DATE, CellType.CLOCK, BLANKS):
+                return [*names[: at + 1], *names[at:]]
+        # No name stands above R's row names, nor above the times of spectra. Neither ever repeats.
         firsts = [row.cells[0] for row in data]
-        # R writes no name above its row names, which are words or row numbers, and never repeat.
-        if len(set(firsts)) == len(firsts) and (0 not in profile.typed or all(map(str.isdigit, firsts))):
+        unnamed = 0 not in typed or all(map(str.isdigit, firsts)) or header.types[0] < typed[0]
+        if unnamed and len(set(firsts)) == len(firsts):
             return ["", *names]
     return names + [""] * (width - len(names))

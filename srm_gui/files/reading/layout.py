@@ -11,12 +11,12 @@ from srm_gui.arrays import Indices, Mask
 from srm_gui.errors import InputError
 from srm_gui.files.reading import separators
 from srm_gui.files.reading.blocks import Block, find_blocks
-from srm_gui.files.reading.header import headings, rows_before_data
+from srm_gui.files.reading.edges import without_footer, without_heading
+from srm_gui.files.reading.header import headings
 from srm_gui.files.reading.lines import Lines
-from srm_gui.files.reading.profile import COMMENT, Profile
+from srm_gui.files.reading.profile import Profile, is_summary
 from srm_gui.files.reading.sampling import sample_rows
-from srm_gui.files.reading.separators import BLANKS, Row, split
-from srm_gui.files.reading.summaries import without_footer
+from srm_gui.files.reading.separators import BLANKS, COMMENT, Row, split
 from srm_gui.study.data.parsing.cells import VALUES
 from srm_gui.study.data.parsing.wording import quoted, some
 from srm_gui.study.data.table import ReadOptions
@@ -30,6 +30,7 @@ class Layout:
     table: Block
     headings: list[str]
     extents: Indices  # by line number; 0 for each line that is no row of data
+    words: Indices  # by line number, roughly
     blocks: dict[tuple[int, int], str]  # the file's tables by header row and first row, each described
     notes: list[str]
 
@@ -39,7 +40,7 @@ def find_layout(name: str, lines: Lines, options: ReadOptions) -> Layout:
     hint = _EXCEL_HINT.fullmatch(lines[1])
     start = min(options.first_row or options.header_row or (2 if hint else 1), len(lines))
     lines, separator = separators.settle(lines, start, options.separator or (hint[1] if hint else None))
-    rows, extents = sample_rows(lines, separator, [start, options.header_row or 1, options.last_row or 1])
+    rows, extents, words = sample_rows(lines, separator, [start, options.header_row or 1, options.last_row or 1])
     limits.COLUMNS.check(extents.max(), f"“{name}”")
     if hint:
         rows, extents[1] = rows[1:], 0
@@ -70,7 +71,7 @@ def find_layout(name: str, lines: Lines, options: ReadOptions) -> Layout:
         if named := [f"row {row.number} ({quoted(row.text)})" for row in split(lines, numbers[:3], separator)]:
             notes.append(f"Left out {where}: {some(named, len(numbers))}.")
     described = {(own.header.number if own.header else 0, own.rows[0].number): str(own) for own in offered}
-    return Layout(lines, table, names, extents, described, [*notes, *_doubts(table, names, options)])
+    return Layout(lines, table, names, extents, words, described, [*notes, *_doubts(table, names, options)])
 
 
 def _with_choices(name: str, found: Block | None, rows: list[Row], separator: str, options: ReadOptions) -> Block:
@@ -84,7 +85,7 @@ def _with_choices(name: str, found: Block | None, rows: list[Row], separator: st
     start = first_row or (header.number + 1 if header else found.top if found else 1)
     data = [row for row in rows if row.number >= start]
     profile = found.profile if found and not (header_row or first_row) else Profile(data, separator)
-    if not (data := data[0 if first_row else rows_before_data(data, header, profile) :]):
+    if not (data := data if first_row else without_heading(data, header, profile)):
         raise no_data(name)
     return Block(header, data, profile)
 
@@ -121,7 +122,7 @@ def _table_of_words(rows: list[Row], separator: str) -> Block:
     """Without numbers, nothing but its place marks the header."""
     profile = Profile(rows, separator)
     header = next((row for row in rows if len(row.filled) >= 0.75 * profile.used), rows[0])
-    return Block(header, without_footer(rows[rows.index(header) + 1 :], profile) or [header], profile)
+    return Block(header, without_footer(rows[rows.index(header) + 1 :] or [header], profile), profile)
 
 
 def _chosen(blocks: list[Block], options: ReadOptions) -> Block | None:
@@ -139,10 +140,14 @@ def _is_skipped(row: Row, repeats: set[str], profile: Profile) -> bool:
         return bool(profile.typed) or profile.used > 1
     if COMMENT.match(row.cells[0]):
         return profile.is_remark(row) or (row.cells[0] in ("#", "%") and profile.separator == BLANKS)
-    short = len(row.cells) < profile.width
-    title = short if profile.values(row) else len(row.filled) < profile.used
-    placed = row.filled[0] in profile.typed or row.apart or (short and row.filled[0] not in profile.full)
-    return profile.is_summary(row, last=False) or (title and placed and profile.is_remark(row, apart=row.apart))
+    first, values = row.cells[row.filled[0]], profile.values(row)
+    if first in profile.words(row) and is_summary(first):
+        return True
+    title = len(row.cells) < profile.width if values else len(row.filled) < profile.used
+    placed = (
+        row.filled[0] in profile.typed or row.apart or len(row.filled) == 1 or row.filled[0] not in profile.full
+    )
+    return title and placed and profile.is_remark(row, apart=row.apart)
 
 
 def _with_remarks(lines: Lines, long: Mask, width: int, profile: Profile) -> Indices:

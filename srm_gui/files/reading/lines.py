@@ -1,6 +1,5 @@
 """UTF-8 text as numbered lines, worked on in chunks so that no step takes long."""
 
-import io
 import re
 from collections.abc import Iterable
 from itertools import pairwise
@@ -16,15 +15,8 @@ class Lines:
     """Lines count from 1. A quoted cell may span several: the first then holds all, the others nothing."""
 
     def __init__(self, pieces: Iterable[bytes]) -> None:
-        later = filter(None, pieces)
-        piece = next(later, b"")
-        stream = io.BytesIO(piece)  # which copies nothing if that is all
-        stream.seek(len(piece))
-        for piece in later:
-            stream.write(piece)
-        if piece and not piece.endswith(b"\n"):
-            stream.write(b"\n")
-        self.data = stream.getvalue()
+        parts = list(filter(None, pieces))
+        self.data = b"".join(parts if not parts or parts[-1].endswith(b"\n") else [*parts, b"\n"])
         self.codes = np.frombuffer(self.data, np.uint8)
         feeds, closed, inside = [np.array([-1])], [np.array([True])], 0
         for start in range(0, len(self.data), CHUNK):
@@ -67,8 +59,3 @@ class Lines:
     def substituted(self, pattern: bytes, text: bytes) -> Lines:
         spans = ((self.ends[chunk.start - 1], self.ends[chunk.stop - 1]) for chunk in self.chunks(1, len(self)))
         return Lines(re.sub(pattern, text, self.data[start:end]) for start, end in spans)
-
-    def sample(self, numbers: Indices) -> Indices:
-        """As many of these lines as can be looked at in a moment: a head, a tail, and a spread between."""
-        count = min(200, max(8, 40_000 * len(self) // len(self.data)))
-        return np.unique(np.r_[numbers[:count], numbers[:: 1 + 2 * len(numbers) // count], numbers[-count // 5 :]])

@@ -1,6 +1,5 @@
-"""What a row of data looks like in one file, and so what is a header, a total or a remark."""
+"""What a row of data looks like in one file, and so what is a row of units or a remark."""
 
-import random
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -11,24 +10,36 @@ from srm_gui.study.data.parsing.cells import UNIT, VALUES, CellType
 
 TOTALS = (
     *("total", "totals", "grand total", "subtotal", "sub-total", "sum", "totale", "totaal", "somme"),
-    *("summe", "gesamt", "gesamtsumme", "insgesamt", "zwischensumme"),
+    *(
+        "summe",
+        "gesamt",
+        "gesamtsumme",
+        "insgesamt",
+        "zwischensumme",
+        "suma",
+        "summa",
+        "razem",
+        "итого",
+        "всего",
+        "合計",
+        "合计",
+    ),
 )
 TOTAL = re.compile(rf"(?:{'|'.join(TOTALS)}):?|(?:grand |sub-?)?totals?\b.{{1,24}}", re.IGNORECASE)
-MEANS = ("mean", "average", "avg", "mittelwert", "moyenne", "średnia")
+_MEANS = "mean|average|avg|mittelwert|moyenne|średnia|média|promedio|gemiddelde|среднее|平均"
 _OTHER_STATISTICS = (
     r"median|min(?:imum)?|max(?:imum)?|range|count|n|variance|%? ?(?:rsd|cv) ?%?|s\.?d|s\.?e\.?m?|std|stabw"
     r"|(?:standard|std?)\.? ?(?:dev(?:iation)?|err(?:or)?)|standardabweichung|[eé]cart.type"
 )
 _ENDING = r"\.?(?: ?\(.{1,12}\))?:?"
-MEAN = re.compile(rf"(?:{'|'.join(MEANS)}){_ENDING}", re.IGNORECASE)
-STATISTIC = re.compile(rf"(?:{'|'.join(MEANS)}|{_OTHER_STATISTICS}){_ENDING}", re.IGNORECASE)
+MEAN = re.compile(rf"(?:{_MEANS}){_ENDING}", re.IGNORECASE)
+_STATISTIC = re.compile(rf"(?:{_MEANS}|{_OTHER_STATISTICS}){_ENDING}", re.IGNORECASE)
 _UNIT = re.compile(rf"[(\[{{].*[)\]}}]|[Uu]nits?:?|{UNIT}|(?:1|{UNIT})/\S+|deg ?[CF]|date|text|count|number")
 _REMARK = re.compile(r"^(?:[#*(©]|//|===|---|\[.*\]$)|:(?: |$)")
-COMMENT = re.compile(r"#|%(?:%|\s|$)|//")
 
 
-def is_bare_total(label: str) -> bool:
-    return label.casefold().rstrip(":") in TOTALS
+def is_summary(label: str) -> bool:
+    return bool(_STATISTIC.fullmatch(label) or TOTAL.fullmatch(label))
 
 
 class Profile:
@@ -37,8 +48,7 @@ class Profile:
         self._seen: dict[int, tuple[list[str], list[str]]] = {}
         self.width = usual_width(rows)
         regular = [row for row in rows if len(row.cells) == self.width]
-        if len(regular) > 1_000:
-            regular = sorted(random.Random(0).sample(regular, 1_000), key=lambda row: row.number)
+        regular = regular[:500] + regular[500 :: 1 + len(regular) // 500]
         valued = [row for row in regular if any(found in VALUES for found in row.types)]
         # A title or a footer with a number in it does not make a column of numbers.
         body = regular
@@ -49,7 +59,6 @@ class Profile:
             usual = max(extents, key=lambda extent: (extent - 0.9) * (extents[extent] - 0.9))
             first, *_, last = [row.number for row in valued if row.extent >= usual] * 2
             body = [row for row in regular if first <= row.number <= last]
-        self.columns = list(zip(*(row.cells for row in body), strict=True))
         tallies = [Counter(types) for types in zip(*(row.types for row in body), strict=True)]
         # The columns of numbers or dates, each with the usual type of its cells.
         self.typed = {
@@ -57,9 +66,14 @@ class Profile:
             for index, tally in enumerate(tallies)
             if sum(tally[found] for found in VALUES) > 1.5 * tally[CellType.WORD]
         }
+        labelled = set(range(self.width)) - set(self.typed)
+        self.labels = {at: Counter(row.cells[at] for row in valued or body) for at in labelled}
         self.used = sum(tally[CellType.EMPTY] < len(body) for tally in tallies)
         self.full = {i for i, tally in enumerate(tallies) if 2 * tally[CellType.EMPTY] < len(body)}
         self.extent = max(self.full, default=0) + 1
+        self.widest = max(
+            [self.width, *(row.extent for row in rows if row.extent > self.width and self.is_data(row))]
+        )
 
     def values(self, row: Row) -> list[str]:
         """The cells that are numbers or dates as their columns' are. People leave a unit off here and there."""
@@ -80,8 +94,7 @@ class Profile:
 
     def has_labels(self, row: Row) -> bool:
         """Whether a row holds a label that is common in its column."""
-        labels = (i for i in row.filled if i < self.width and i not in self.typed)
-        return any(self.columns[i].count(row.cells[i]) > 2 for i in labels)
+        return any(self.labels[at][row.cells[at]] > 2 for at in row.filled if at in self.labels)
 
     def is_data(self, row: Row) -> bool:
         words = len(self.words(row))
@@ -101,44 +114,6 @@ class Profile:
         units = sum(bool(_UNIT.fullmatch(word)) for word in words)
         return 2 * units >= len(words) > 0 and units > len(self.values(row)) and bool(self.words(row))
 
-    def has_numbers_as_names(self, row: Row, following: Row) -> bool:
-        """Years or wavelengths head columns too. Unlike data, they run in order."""
-        steps = steps_of(self.values(row))
-        if steps is None or len(row.filled) + 1 < 0.9 * self.used:
-            return False
-        if self.words(row):
-            return True
-        if not steps or steps_of(self.values(following)) == steps:
-            return False
-        start = self.values(row)[0]
-        if re.fullmatch(r"(19|20)\d\d", start):
-            return all(step == round(step) and abs(step) <= 10 for step in steps)
-        if set(steps) == {1} and (start == "0" or (start == "1" and not row.cells[0])):  # pandas, or a plate
-            return len(steps) > 1 or (start == "0" and not row.cells[0])
-        labelled = row.types[0] not in VALUES and len(steps) > 2 and len(set(steps)) == 1
-        return (labelled or len(steps) > 7) and steps_of(self.values(following)) is None
-
-    def is_summary(self, row: Row, *, last: bool, apart: bool = False) -> bool:
-        """Whether a row holds totals or means. “Total” and “Average” can be ordinary labels too."""
-        words = [index for index in row.filled if row.types[index] is CellType.WORD]
-        if not words or words[0] >= self.width:
-            return False
-        word = row.cells[words[0]]
-        total = bool(TOTAL.fullmatch(word))
-        if not total and not STATISTIC.fullmatch(word):
-            return False
-        if words[0] in self.typed:
-            return words[0] == row.filled[0]
-        if len(words) > 1 or not self.typed or not last:
-            return False
-        if total and not apart and not is_bare_total(word):
-            return False  # “Total protein”: only its numbers can tell
-        labels = self.columns[words[0]]
-        if sum(bool(TOTAL.fullmatch(label) if total else label == word) for label in labels) > 1:
-            return apart or word.casefold().startswith("grand") or labels.count(word) < 2
-        among_names = len(set(labels)) == len(labels) > 5
-        return total or apart or (among_names and bool(MEAN.fullmatch(word) or word.casefold() == "median"))
-
     def is_remark(self, row: Row, *, apart: bool = False) -> bool:
         """Whether a row at the edge of the table is prose, and not data with cells missing."""
         first, values, words = row.filled[0], len(self.values(row)), len(self.words(row))
@@ -152,13 +127,14 @@ class Profile:
             return not values and (words == self.used or bool(_REMARK.search(row.cells[first])))
         if self.used < 2 or not (words or 2 * len(row.filled) <= self.used or row.cells[first][-1] == ":"):
             return False
-        text, labels = row.cells[first], [label for label in self.columns[first] if label != row.cells[first]]
+        text, labels = row.cells[first], self.labels[first].keys() - {row.cells[first], ""}
         if _REMARK.search(text) and not any(map(_REMARK.search, labels)):
             return True
         if values:
             return apart and len(row.cells) < self.width
-        longest = max((len(label.split()) for label in labels), default=0)
-        return len(text.split()) > longest + 1 or (apart and (" " in text or len(row.cells) < self.width))
+        length, lengths = len(text.split()), {len(label.split()) for label in labels} or {0}
+        unlike = length > max(lengths) + 1 or (len(labels) > 9 and len(lengths) == 1 and length not in lengths)
+        return unlike or (apart and (length > 1 or len(row.cells) < self.width))
 
 
 def steps_of(cells: list[str]) -> list[float] | None:

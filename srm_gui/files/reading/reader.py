@@ -4,7 +4,7 @@ import hashlib
 import io
 import math
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -71,9 +71,8 @@ def raw_preview(path: Path, options: ReadOptions = _AUTOMATIC) -> RawPreview:
     try:
         lines = load(path.name, raw, options, silent).lines
     except InputError as error:  # the dialog is where a wrong sheet or encoding is mended
-        return RawPreview(
-            sheets, tuple(raw[:4000].decode("latin-1").split("\n") if "encoding" in str(error) else ())
-        )
+        start = raw[:4000].decode("latin-1").split("\n") if "encoding" in str(error) else []
+        return RawPreview(sheets, tuple(start))
     return RawPreview(sheets, tuple(lines[number] for number in range(1, min(len(lines), 2000) + 1)))
 
 
@@ -92,14 +91,12 @@ def describe(table: Table) -> dict[str, Any]:
 
 
 def _interpret(text: FileText, options: ReadOptions, progress: Progress) -> Reading:
-    # These bring in pandas, which the window does not need in order to appear.
     if options.decimal not in (None, ".", ","):
         raise InputError(f"“{options.decimal}” is not a decimal mark. Choose “.” or “,”.")
     name, given = text.name, text.given
-    unset = {f.name: getattr(given, f.name) for f in fields(given) if getattr(options, f.name) is None}
-    settled: dict[str, Any]
-    settled = {"separator": given.separator or options.separator, "kinds": given.kinds + options.kinds}
-    options = replace(options, **(unset | settled))
+    settled = {own: value for own, value in vars(given).items() if getattr(options, own) is None}
+    options = replace(options, **settled)
+    options = replace(options, separator=given.separator or options.separator, kinds=given.kinds + options.kinds)
     layout = find_layout(name, text.lines, options)
     table, numbers = layout.table, np.flatnonzero(layout.extents)
     parser = ColumnParser(options, numbers, table.profile.separator)

@@ -6,7 +6,6 @@ from typing import Any
 
 lazy import pandas as pd
 lazy import pyreadstat
-lazy from scipy.io.arff import loadarff
 
 from srm_gui import limits
 from srm_gui.errors import InputError
@@ -23,6 +22,7 @@ _PACKAGES = {  # pyreadstat's name for each format, and how it begins
     "xport": ("SAS", rb"HEADER RECORD\*{7}LIB"),
     "arff": ("ARFF", rb"(?:\xef\xbb\xbf)?(?:\s*+%[^\n]*+)*+\s*(?i:@relation)\s"),
 }
+_ATTRIBUTE = re.compile(r"""^\s*@attribute\s+('.*?'|".*?"|[^\s{]+)\s*(\{)?""", re.IGNORECASE | re.MULTILINE)
 
 
 def package_of(raw: bytes) -> str | None:
@@ -36,15 +36,10 @@ def read_data_set(
         def read(self, size: int | None = -1) -> bytes:  # in Python, so that the window gets its turn
             return super().read(size)
 
-    about: Any
     titles: dict[str, str] = {}
     try:
         if package == "arff":
-            records, about = loadarff(io.StringIO(raw.decode(options.encoding or "utf-8-sig", errors="replace")))
-            frame = pd.DataFrame(records)
-            nominal = [key for key in about if about[key][0] == "nominal"]
-            labels = {key: {level.encode(): level for level in about[key][1]} for key in nominal}
-            frame = frame.mask(frame == b"?")
+            frame, labels = _read_arff(raw.decode(options.encoding or "utf-8-sig", errors="replace"))
         else:
             encoding = {"encoding": options.encoding} if options.encoding and package != "por" else {}
             frame, about = getattr(pyreadstat, f"read_{package}")(Stream(raw), **encoding)
@@ -67,3 +62,15 @@ def read_data_set(
     given = ReadOptions(header_row=1, first_row=2, last_row=len(lines), separator="\t", missing=(), kinds=kinds)
     named = [f"“{key}” is {quoted(title)}" for key, title in titles.items() if title and title != key]
     return lines, given, (f"The file describes its columns: {some(named)}.",) if named else ()
+
+
+def _read_arff(text: str) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Its cells, and the labels of nominal attributes. SciPy's reader refuses strings and accented letters."""
+    head, data = re.split(r"(?im)^\s*@data\b.*", text, maxsplit=1)
+    if re.search(r"(?m)^\s*\{", data):
+        raise ValueError("its rows are sparse")
+    nominal = {name.strip("'\""): bool(brace) for name, brace in _ATTRIBUTE.findall(head)}
+    quote, rows = "'" if re.search(r"(?m)(^|,) *'", data) else '"', io.StringIO(re.sub(r"(?m)^\s*%.*", "", data))
+    frame = pd.read_csv(rows, header=None, dtype=str, quotechar=quote, escapechar="\\", skipinitialspace=True,
+                        na_values="?", keep_default_na=False).set_axis(list(nominal), axis=1)  # fmt: skip
+    return frame, {key: {label: label for label in frame[key].dropna()} for key in nominal if nominal[key]}

@@ -3,12 +3,13 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from itertools import islice, pairwise
 from typing import Any
+lazy from xml.etree import ElementTree
 
 lazy from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
@@ -22,6 +23,7 @@ _ZIP = b"PK\x03\x04"
 SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")
 _FORMULA = re.compile(rb'(<c r="\w+")[^>]*><f(?:[^<]*</f>|[^<>]*/>)(?:<v ?/>|<v>([^<]*)</v>)?</c>')
 _UNCALCULATED = "#UNCALCULATED"
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def sheet_names(name: str, raw: bytes) -> tuple[str, ...]:
@@ -33,12 +35,11 @@ def read_sheet(
 ) -> tuple[Lines, ReadOptions, tuple[str, ...]]:
     notes: list[str] = []
     book = _open(name, _mended(name, raw, notes) if raw.startswith(_ZIP) else raw)
-    merges = b"opendocument" not in raw[:100]  # which calamine cannot give for ods
-    sheets = []
+    ods, sheets = b"opendocument" in raw[:100], []
     for title in _wanted(name, book, options.sheet):
         progress(f"Reading the sheet {title}", 0.0)
         with _as_damage(name):
-            sheets.append(book.get_sheet_by_name(title, load_merged_cells=merges))
+            sheets.append(book.get_sheet_by_name(title, load_merged_cells=not ods))
     filled = [sheet for sheet in sheets if sheet.height]
     if not filled:
         return Lines([]), ReadOptions(), ()
@@ -50,7 +51,7 @@ def read_sheet(
     texts = (cell for row in sheet.to_python(nrows=50) for cell in row if isinstance(cell, str))
     if not options.decimal and (text := next(filter(re.compile(r"[1-9]\d{0,2}\.\d{3}").fullmatch, texts), None)):
         notes.append(f"Texts such as “{text}” are read with a decimal point. If not so, set the decimal mark.")
-    rows, pieces = _rows(sheet, sheet.merged_cell_ranges if merges else []), list[str]()
+    rows, pieces = _rows(sheet, _ods_merges(raw, sheet.name) if ods else sheet.merged_cell_ranges), list[str]()
     step, decimal = max(1, 50_000 // sheet.width), options.decimal or "."
     while piece := "".join("\t".join([_text(cell, decimal) for cell in row]) + "\n" for row in islice(rows, step)):
         progress(f"Reading the sheet {sheet.name}", min(1, len(pieces) * step / sheet.height))
@@ -136,7 +137,21 @@ def _numeric(sheet: CalamineSheet) -> tuple[bool, bool]:
     return count > 2, count > max(2, 0.4 * len(rows))
 
 
-def _rows(sheet: CalamineSheet, merged: list[Any]) -> Iterator[list[Any]]:
+def _ods_merges(raw: bytes, title: str) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+    """The corners of each merged range, which calamine gives only for Excel's formats."""
+    xml, top = zipfile.ZipFile(io.BytesIO(raw)).read("content.xml"), 0
+    tables = ElementTree.fromstring(xml).iter(f"{_ODS}table") if b"-spanned" in xml else ()
+    for row in (row for own in tables if own.get(f"{_ODS}name") == title for row in own.iter(f"{_ODS}table-row")):
+        left = 0
+        for cell in row:
+            down, across = (int(cell.get(f"{_ODS}number-{way}-spanned", 1)) for way in ("rows", "columns"))
+            if down * across > 1:
+                yield (top, left), (top + down - 1, left + across - 1)
+            left += int(cell.get(f"{_ODS}number-columns-repeated", 1))
+        top += int(row.get(f"{_ODS}number-rows-repeated", 1))
+
+
+def _rows(sheet: CalamineSheet, merged: Iterable[Any]) -> Iterator[list[Any]]:
     """The rows, with merged cells filled, and with the times that calamine gives as dates in 1900 as durations."""
     durations = [
         index

@@ -36,8 +36,10 @@ CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CNY|IN
 UNIT = rf"(?:%|{CURRENCY}|{_SIMPLE_UNIT}(?:/{_SIMPLE_UNIT})?)"
 
 # What may follow a number without changing it: 20.3*, 4208 p, 7 (very much), 1 = never, 5.1 ± 0.2.
-_BRACKETED = r"\s[(\[].+[)\]]|\([^9]+\)|\(9+\)"
-_FLAG = rf"\s?[*#†‡]+|\s(?:[a-fnprsuz]{{1,3}}|[EHPRU])|{_BRACKETED}|\s?[-=]\s?[^\W\d]{{3}}.*|\s?±\s?[9.,]+"
+# Other words may make it a name, as in “2-propanol” or “1. White”, unless it stands among bare numbers.
+_FLAG = r"""\s?[*#†‡!?¹²³]+|\s(?:[a-fnprsuz]{1,3}|[EHPRU]|9\))|(?<=[.,]9)[epE]|(?<=[.,]99)[epE]|\s?±\s?[9.,]+
+    |\s[(\[].+[)\]]|\([^9]+\)|\(9+\)|(?:\s?[=:]|\s-)\s?[^\W\d]{2}.+
+    |(?P<words>[-.\s]\s?(?!(?i:[mb]il|mio|mrd|tsd|thous))[^\W\d]{3}[^9]*)"""
 _NUMBER = rf"""
     \s*(?P<open>\()?(?P<sign>[-+])?\s?(?P<currency>{CURRENCY})?\s?(?P<inner>[-(])?
     (?P<digits>(?=DECIMAL?9)
@@ -57,14 +59,15 @@ _MONTH_NAMES = (
 )  # fmt: skip
 MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in (names[:3], *names.split())}
 _NAME = rf"(?P<name>{'|'.join(MONTHS)})\.?"
-_TIME = r"""(?:(?:[T:]|,?\ +)(?P<hour>99?):?(?P<minute>99)(?::?(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?
+_TIME = r"""(?:(?:[T:_]|,?\ +)(?P<hour>99?)[:h]?(?P<minute>99)(?::?(?P<second>99)(?:[.,](?P<fraction>9{1,9}))?)?
     \ ?(?P<half>[ap]m)?\ ?(?:Z|UTC|GMT)?(?:(?P<side>[-+])(?P<zone>99):?(?P<zone_minute>99)?)?)?"""
 _DATES = [
     re.compile(rf"\s*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?{day}{_TIME}\s*", re.VERBOSE | re.I)
     for day in (
-        r"(?P<year>9999)(?P<mark>[-/.])(?P<month>99?)(?P=mark)(?P<day>99?)",
+        r"(?P<year>9999)(?P<mark>[-/._]|\.\ )(?P<month>99?)(?P=mark)(?P<day>99?)\.?",
+        r"(?P<year>9999)[年년]\ ?(?P<month>99?)[月월]\ ?(?:(?P<day>99?)[日일])?",
         r"(?P<year>9999)[-M](?P<month>99)",
-        r"(?P<one>99?)(?P<mark>[-/.])(?P<other>99?)(?P=mark)(?P<year>9999|99)",
+        r"(?P<one>99?)(?P<mark>[-/.]|\.\ )(?P<other>99?)(?P=mark)(?P<year>9999|99)",
         rf"(?P<day>99?)(?:\.|st|nd|rd|th)?[-/\ ]?{_NAME}[-/\ ]?(?P<year>9999|99)",
         r"(?P<year>9999)(?P<month>99)(?P<day>99)(?=[T:\ ]9)",
         rf"{_NAME}[-\ ](?:(?P<day>99?)(?:st|nd|rd|th)?,?[-\ ])?(?P<year>9999)",
@@ -73,7 +76,7 @@ _DATES = [
 CLOCK_SHAPE = re.compile(r"\s*([-−])?(?:(9+):)?(9+):(99)(?:[.,](9{1,9}))?\s*")
 
 # One character for one, so that a position in the shape is a position in the cell.
-_SHAPE = str.maketrans("0123456789０１２３４５６７８９．，−–‐－\xa0\u202f\u2009’", "9" * 20 + ".,----   '")
+_SHAPE = str.maketrans("0123456789０１２３４５６７８９．，（）−–‐－\xa0\u202f\u2009’", "9" * 20 + ".,()----   '")
 _ASCII_SHAPE = bytes.maketrans(b"0123456789", b"9" * 10)
 _LONGEST = 64
 _BATCH = 40_000
@@ -84,19 +87,16 @@ class CellType(IntEnum):
     MARK = 1  # missing, infinite, or beyond a limit
     NUMBER = 2
     QUANTITY = 3  # a number with a unit
-    MOMENT = 4  # a date or a time
-    WORD = 5
+    DATE = 4
+    CLOCK = 5
+    WORD = 6
 
 
-VALUES = (CellType.NUMBER, CellType.QUANTITY, CellType.MOMENT)
+VALUES = (CellType.NUMBER, CellType.QUANTITY, CellType.DATE, CellType.CLOCK)
 
 
 def is_mark(text: str) -> bool:
     return text.strip().casefold() in _FOLDED_MARKS or bool(_BLANKED.fullmatch(text.strip()))
-
-
-def shape_of(cell: str) -> str:
-    return cell[: _LONGEST + 1].translate(_SHAPE)
 
 
 def cell_types(cells: Sequence[str]) -> list[CellType]:
@@ -106,14 +106,14 @@ def cell_types(cells: Sequence[str]) -> list[CellType]:
 
 @lru_cache(maxsize=4096)
 def _type_of_shape(shape: str) -> CellType:
-    shape = shape_of(shape)
+    shape = shape[: _LONGEST + 1].translate(_SHAPE)
     if not shape.strip():
         return CellType.EMPTY
     if is_mark(shape) or is_infinite(shape) or re.fullmatch(r"[<>≤≥]=? ?[9.,]+", shape):
         return CellType.MARK
-    if number := as_number(shape, ".") or as_number(shape, ","):
+    if (number := as_number(shape, ".") or as_number(shape, ",")) and not number["words"]:
         return CellType.QUANTITY if number["unit"] else CellType.NUMBER
-    return CellType.MOMENT if as_date(shape) or CLOCK_SHAPE.fullmatch(shape) else CellType.WORD
+    return CellType.DATE if as_date(shape) else CellType.CLOCK if CLOCK_SHAPE.fullmatch(shape) else CellType.WORD
 
 
 def is_infinite(text: str) -> bool:
@@ -146,4 +146,4 @@ def by_shape(texts: Sequence[str]) -> Iterator[tuple[str, NDArray[np.intp], NDAr
         for shape, group in zip(distinct, groups, strict=True):
             if len(shape) <= _LONGEST:
                 windows = np.lib.stride_tricks.sliding_window_view(digits, len(shape))
-                yield shape_of(shape), start + group, windows[offsets[group]]
+                yield shape.translate(_SHAPE), start + group, windows[offsets[group]]

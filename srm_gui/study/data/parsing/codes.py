@@ -8,12 +8,14 @@ import numpy as np
 from srm_gui.arrays import Floats
 
 CODE_SHAPE = re.compile(r"0\d+|\d{16,}|\d+E\d+")  # what a float would change
-MISSING_CODE = re.compile(
-    r"-?9{2,}(\.9+)?|-9(\.9+)?|-?9{2,}[78]|-(1|200|[6-8]999|9900|8{2,}|32768)|-?[\d.]+e\+3\d"
+MISSING_CODE = re.compile(  # one digit over and over, the end of a machine's range, or a custom
+    r"-?([7-9])\1+(\.\1+)?|-9(\.9+)?|-?9{2,}[78]|-?3276[78]|65535|-?1e\+20|-?[\d.]+e\+3\d"
+    r"|-(1|[12]00|[6-8]999|9900|999\.25)"
 )
 KEY_NAME = re.compile(r"(?:\b|_)(?i:id|code|name|well|clone|plate|lot|batch|key)$|[a-z]I[Dd]$|^(?i:sample)$")
 _QUANTITY_NAME = re.compile(
-    r"(time|year|mon|day|week|hour|min|sec|age|count|temp|dir|jahr|tag|stunde).*|mm|dd|hh|hr|mo|yy|doy|.*[(\[].+",
+    r"(time|year|mon|day|week|hour|min|sec|age|count|cycle|temp|press|dir|jahr|tag|stunde).*"
+    r"|ms|mm|dd|hh|hr|mo|yy|doy|.*[(\[].+",
     re.IGNORECASE,
 )
 
@@ -52,12 +54,14 @@ def missing_codes(values: Floats, known: Sequence[float]) -> list[float]:
             outside = sure
         elif code == -1:  # an ordinary number too, unless it piles up under values that stop at zero
             outside = others[0] >= 0 and len(others) > 20 and count > 3 * counts[~usual][0]
+        elif code in (77, 88):  # a survey's, beside a short scale
+            outside = others[0] >= 0 and others[-1] <= 10
         else:
             gap, spread = max(others[0] - code, code - others[-1]), others[-1] - others[0]
             far = gap > 1.5 * spread and abs(code) > 2 * max(np.sign(code) * others[[0, -1]])
             prices = np.mean([f"{other:g}".endswith("9") for other in others[:20]]) > 0.5
             negative = code < 0 <= others[0] and len(others) >= 10
-            outside = (negative or (far and not prices)) and (code != -200 or len(others) >= 10)
+            outside = (negative or (far and not prices)) and (code not in (-100, -200) or len(others) >= 10)
         if outside and (sure or count > 1):
             found.append(code)
     return found

@@ -2,22 +2,14 @@
 
 from collections import Counter
 from contextlib import suppress
-from itertools import islice
 
 import numpy as np
 
 from srm_gui.arrays import Floats, Indices, Mask
 from srm_gui.errors import InputError
-from srm_gui.study.data.parsing.cells import VALUES, CellType, as_date, cell_types, shape_of
+from srm_gui.study.data.parsing.cells import VALUES, CellType, cell_types
 from srm_gui.study.data.parsing.codes import are_identifiers
-from srm_gui.study.data.parsing.dates import (
-    DAY_FIRST,
-    MONTH_FIRST,
-    YEAR_FIRST,
-    Dates,
-    clock_values,
-    dates_from_numbers,
-)
+from srm_gui.study.data.parsing.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST, Dates, as_dates, clock_values
 from srm_gui.study.data.parsing.labels import label_column
 from srm_gui.study.data.parsing.numbers import Numbers
 from srm_gui.study.data.parsing.raw import RawColumn, UnparsedCells
@@ -47,27 +39,20 @@ class ColumnParser:
         """The column's texts as numbers or as dates, unless a spread of them shows that they are words."""
         if not cells.texts or kind in ("category", "text"):
             return None
-        dates = numbers = words = 0
-        probe = np.unique(np.linspace(0, len(cells.texts) - 1, 100).astype(int))
-        texts = [cells.texts[at] for at in probe]
-        for text, found, count in zip(texts, cell_types(texts), cells.counts[probe].tolist(), strict=True):
-            if found is CellType.MOMENT and as_date(shape_of(text)):
-                dates += count
-            elif found in VALUES:
-                numbers += count
-            elif found is CellType.WORD:
-                words += count
-        wordy = not dates + numbers or (len(cells.texts) > 1000 and words > 9 * (dates + numbers))
-        if kind is None and wordy and not cells.parsed:
+        probe, found = slice(None, None, 1 + len(cells.texts) // 100), Counter[CellType]()
+        for own, count in zip(cell_types(cells.texts[probe]), cells.counts[probe].tolist(), strict=True):
+            found[own] += count
+        values, words = sum(found[own] for own in VALUES), found[CellType.WORD]
+        if kind is None and not cells.parsed and (not values or (len(cells.texts) > 1000 and words > 9 * values)):
             return None
-        if kind != "number" and dates > numbers:
-            as_dates = Dates(cells)
-            self.orders.update([as_dates.proven] if as_dates.proven else [])
-            return as_dates
-        as_numbers = Numbers(cells.texts, cells.counts)
-        if as_numbers.decimal and numbers > words:
-            self.decimals[as_numbers.decimal] += 1
-        return as_numbers
+        if kind != "number" and 2 * found[CellType.DATE] > values + cells.parsed:
+            dates = Dates(cells)
+            self.orders.update([dates.proven] if dates.proven else [])
+            return dates
+        numbers = Numbers(cells.texts, cells.counts)
+        if numbers.decimal and values > words:
+            self.decimals[numbers.decimal] += 1
+        return numbers
 
     def column(self, name: str, cells: RawColumn, view: View, chosen: Kind | None) -> Column:
         if not cells.texts:
@@ -112,7 +97,10 @@ class ColumnParser:
         return self._finish(name, cells.filled_with(values), chosen, unit)
 
     def _places(self, cells: RawColumn, chosen: Mask, most: int = 3) -> str:
-        found = [f"{quoted(text)} in row {self.row_numbers[at]}" for at, text in islice(cells.find(chosen), most)]
+        places = np.flatnonzero(chosen[cells.codes])[:most]
+        found = [
+            f"{quoted(cells.texts[cells.codes[at]])} in row {self.row_numbers[cells.rows[at]]}" for at in places
+        ]
         return some(found, int(cells.counts[chosen].sum()) if most > 1 else 1) if found else ""
 
     def _dates(self, name: str, cells: RawColumn, dates: Dates) -> tuple[Floats, str | None]:
@@ -143,13 +131,12 @@ class ColumnParser:
 
     def _decimal_doubt(self, name: str, cells: RawColumn, at: int) -> str | None:
         """The question to ask about a number such as 1,234, unless the separator speaks for one reading."""
-        text = cells.texts[at]
-        if "," in text and self._separator != ",":
+        if "," in cells.texts[at] and self._separator != ",":
             return (
                 f"{self._places(cells, np.arange(len(cells.texts)) == at, 1)} of “{name}” could have a decimal "
                 "comma or a thousands comma, and no other number shows which. Set the decimal mark: “,” or “.”."
             )
-        self.note_assumed_mark(text)
+        self.note_assumed_mark(cells.texts[at])
         return None
 
     def note_assumed_mark(self, text: str) -> None:
@@ -167,7 +154,7 @@ class ColumnParser:
             values[infinite] = np.nan
             rows = some([f"row {number}" for number in self.row_numbers[infinite[:3]]], len(infinite))
             self.notes.append(f"In “{name}”, infinite values count as missing: {rows}.")
-        dates = None if chosen == "number" or unit else dates_from_numbers(name, values, chosen=bool(chosen))
+        dates = None if chosen == "number" or unit else as_dates(name, values, chosen=bool(chosen))
         if dates is not None:
             column, at = Column(name, "date", dates), np.isnan(dates).argmin()
             self.notes.append(f"“{name}” is read as dates: {values[at]:.15g} is {column.text(dates[at])}.")
@@ -185,7 +172,7 @@ class ColumnParser:
 
 def parse_texts(name: str, codes: Indices, texts: list[str], kind: Kind | None, options: ReadOptions) -> Column:
     """One column by itself. Each code is an index into `texts`, or −1 for an empty cell."""
-    cells = RawColumn(np.full(len(codes), np.nan))
-    cells.add(slice(0, len(codes)), codes, [text.replace("\0", "") for text in texts])
-    parser = ColumnParser(options, np.arange(1, len(codes) + 1))
+    rows = np.arange(len(codes))
+    cells = RawColumn(np.full(len(rows), np.nan), [(rows, codes, [text.replace("\0", "") for text in texts])])
+    parser = ColumnParser(options, rows + 1)
     return parser.column(name, cells, parser.view(cells, kind), kind)

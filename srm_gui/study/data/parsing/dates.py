@@ -25,7 +25,7 @@ class Dates:
         for shape, indices, digits in by_shape(cells.texts):
             if match := as_date(shape):
                 open_order = "one" in match.groupdict()
-                dotted |= open_order and match["mark"] == "."
+                dotted |= open_order and "." in match["mark"]
                 for order in ORDERS:
                     if open_order or order == DAY_FIRST:
                         seconds = _written(match, digits, order)
@@ -85,15 +85,13 @@ def _written(match: re.Match[str], digits: NDArray[Any], order: str) -> Floats:
 
 def _seconds(year: Any, month: Any, day: Any = 1, hour: Any = 0, minute: Any = 0, second: Any = 0) -> Floats:
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    first, following = (
-        m.astype("datetime64[D]").astype(np.int64) for m in (months, months + np.timedelta64(1, "M"))
-    )
+    first, following = np.array([months, months + np.timedelta64(1, "M")], "datetime64[D]").astype(np.int64)
     valid = (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first) & (year >= 1000)
     valid &= (hour <= 24) & (minute < 60) & (second <= 60)
     return np.asarray(np.where(valid, (first + day - 1) * 86400 + hour * 3600 + minute * 60 + second, np.nan))
 
 
-def dates_from_numbers(name: str, values: Floats, *, chosen: bool) -> Floats | None:
+def as_dates(name: str, values: Floats, *, chosen: bool) -> Floats | None:
     """The dates, if the numbers are such as 20211215 or 202112151030, or a spreadsheet's day numbers."""
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     named = chosen or bool(_DATE_NAME.search(name) and not re.search("jd|julian", name, re.IGNORECASE))

@@ -7,13 +7,11 @@ from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from srm_gui.study.data.parsing.cells import MARKS
 from srm_gui.study.data.parsing.raw import RawColumn
 from srm_gui.study.data.parsing.wording import listed
 from srm_gui.study.data.table import Column, Kind, kind_of_labels, synonyms
-from srm_gui.work import check_cancelled
 
 _FEW = 2_000  # more labels than this are names or free text, whose spelling is left alone
 _GENOTYPE = re.compile(r"(?:(.)\1)+")
@@ -26,18 +24,15 @@ def tidy(text: str) -> str:
 def label_column(
     name: str, cells: RawColumn, kind: Kind | None, missing: Collection[str] | None, notes: list[str]
 ) -> Column:
-    codes, labels, hashes = _distinct(cells.texts)
-    counts = np.bincount(codes, cells.counts, len(labels)).astype(int)
-    candidates = ("", *(MARKS if missing is None else missing))
-    found = np.flatnonzero(np.isin(hashes, [hash(mark) for mark in candidates]))
-    index = {labels[position]: position for position in found}
-    marks, few = [mark for mark in index if mark], len(labels) <= _FEW
+    codes, labels = pd.factorize(np.array([text.strip() for text in cells.texts], object))
+    counts, few = np.bincount(codes, cells.counts, len(labels)).astype(int), len(labels) <= _FEW
+    candidates = set(MARKS if missing is None else missing)
+    marks = [label for label in labels if label in candidates]
     if missing is None:
         marks = [mark for mark in marks if not (few and _is_label(mark, labels.tolist()))]
-        if marks:
-            notes.append(f"In “{name}”, {listed(marks)} counts as missing. Set the missing marks to keep it.")
-    kept = counts > 0
-    kept[[index[mark] for mark in ("", *marks) if mark in index]] = False
+    kept = (counts > 0) & ~np.isin(labels, ["", *marks])
+    if missing is None and marks and kept.any():
+        notes.append(f"In “{name}”, {listed(marks)} counts as missing. Set the missing marks to keep it.")
     positions = np.full(len(labels), np.nan)
     if few or kind == "category":
         used = Counter({labels[i]: int(counts[i]) for i in np.flatnonzero(kept)})
@@ -50,23 +45,6 @@ def label_column(
         positions[kept] = np.arange(len(final))
     kind = kind or kind_of_labels(len(final), int(counts[kept].sum()))
     return Column(name, kind, cells.filled_with(positions[codes]), tuple(final))
-
-
-def _distinct(texts: list[str]) -> tuple[NDArray[np.intp], NDArray[np.object_], NDArray[np.int64]]:
-    """Each text's index among the distinct ones, those without outer blanks, and their hashes.
-
-    Comparing 64-bit hashes is several times faster than comparing a million names, and frees the GIL.
-    """
-    stripped, hashes = np.empty(len(texts), dtype=object), np.empty(len(texts), dtype=np.int64)
-    for start in range(0, len(texts), 50_000):
-        check_cancelled()
-        batch = list(map(str.strip, texts[start : start + 50_000]))
-        stripped[start : start + 50_000] = batch
-        hashes[start : start + 50_000] = np.fromiter(map(hash, batch), np.int64)
-    codes, distinct = pd.factorize(hashes)
-    examples = np.empty(len(distinct), dtype=np.intp)
-    examples[codes] = np.arange(len(codes))
-    return codes, stripped[examples], distinct
 
 
 def _is_label(mark: str, labels: list[str]) -> bool:

@@ -10,24 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from srm_gui.arrays import Floats
-from srm_gui.study.data.parsing.cells import CURRENCY, as_number, by_shape, is_infinite, shape_of
-
-_LEADING_ZERO = re.compile(r"\D*0")
-
-
-def decimal_of(cell: str) -> str | None:
-    """The decimal mark that a cell proves; "?" if it reads differently with each, as 1,234 does."""
-    shape = shape_of(cell)
-    marks = _marks(shape)
-    if len(marks) == 2 and _LEADING_ZERO.match(cell):
-        return "," if "," in shape else "."
-    return "?" if len(marks) == 2 else marks or None
+from srm_gui.study.data.parsing.cells import CURRENCY, as_number, by_shape, is_infinite
 
 
 @lru_cache(maxsize=4096)
 def _marks(shape: str) -> str:
     """The decimal marks with which a shape is a number, where the choice matters."""
-    matches = {mark: match for mark in ".," if (match := as_number(shape, mark))}
+    matches = {mark: match for mark in ".," if (match := as_number(shape, mark)) and not match["words"]}
     return "".join(mark for mark, match in matches.items() if match["digits"].strip("9 '"))
 
 
@@ -37,34 +26,31 @@ class Numbers:
     def __init__(self, texts: Sequence[str], counts: NDArray[np.intp]) -> None:
         self._counts = counts
         self._groups = list(by_shape(texts))
-        self.votes = Counter[str]()
         self.flagged: int | None = None  # a text such as 4208 p, once it has been parsed
         self.doubtful: int | None = None  # a text such as 1,234
+        votes = Counter[str]()
         for shape, indices, digits in self._groups:
             marks = _marks(shape)
             if len(marks) == 1:
-                self.votes[marks] += int(counts[indices].sum())
+                votes[marks] += int(counts[indices].sum())
             elif marks:
                 zero = digits[:, shape.index("9")] == 0  # 0,125 has no thousands
                 if zero.any():
-                    self.votes["," if "," in shape else "."] += int(counts[indices[zero]].sum())
+                    votes["," if "," in shape else "."] += int(counts[indices[zero]].sum())
                 elif self.doubtful is None:
                     self.doubtful = int(indices[0])
-
-    @property
-    def decimal(self) -> str | None:
-        return max(".,", key=self.votes.__getitem__) if self.votes else None
+        self.decimal = max(".,", key=votes.__getitem__) if votes else None
 
     def parse(self, decimal: str, bare: int = 0) -> tuple[Floats, str]:
         """Each text's number or NaN, and the unit. The column has `bare` more numbers, without a unit."""
         values = np.full(len(self._counts), np.nan)
-        found, units, flagged = [], Counter({"": bare}), np.zeros(len(values), bool)
+        found, units, (flagged, worded) = [], Counter({"": bare}), np.zeros((2, len(values)), bool)
         for shape, indices, digits in self._groups:
             if match := as_number(shape, decimal):
+                worded[indices] = bool(match["words"])
                 unit = match["currency"] or match["unit"] or ""
                 units[unit] += int(self._counts[indices].sum())
                 found.append((match, unit, indices, digits))
-                flagged[indices] = bool(match["flag"])
             elif is_infinite(shape):
                 values[indices] = np.inf
         usual = units.most_common(1)[0][0]
@@ -73,10 +59,14 @@ class Numbers:
         if not usual:
             allowed.update([unit for unit, _ in units.most_common() if re.fullmatch(CURRENCY, unit)][:1])
         for match, unit, indices, digits in found:
-            if unit in allowed:
+            lettered = not usual and unit in ("d", "s")  # among bare numbers, these are flags too
+            flagged[indices] = lettered or bool(match["flag"])
+            if unit in allowed or lettered:
                 values[indices] = _values(match, digits, decimal)
             elif not unit:  # nothing is nothing in any unit
                 values[indices[_values(match, digits, decimal) == 0]] = 0
+        if self._counts[worded].sum() > 2 * (bare + self._counts[~worded & ~np.isnan(values)].sum()):
+            values[worded], flagged[worded] = np.nan, False
         if flagged.any():
             self.flagged = int(flagged.argmax())
             # Where nothing but the flags tells a few cells apart, as in “10 a” and “10 b”, they are labels.

@@ -1,56 +1,37 @@
 """A column before it has a kind, and the cells that do not parse as that kind."""
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from srm_gui.arrays import Floats, Indices, Mask
+from srm_gui.arrays import Floats, Indices
 from srm_gui.study.data.parsing.cells import is_mark
 from srm_gui.study.data.table import kind_of_labels
 
+Piece = tuple[Indices, Indices, list[str]]  # rows, the index of each one's text (−1 if empty), and the texts
 _LEVEL = re.compile(r"\d+ ?\+|\d+ or more|Y")  # among a few codes: “3+” children, or a chromosome
 _LIMIT = re.compile(r"\s*(?:[<>≤≥]|(?:b?l[ol]?o[dq]|b[dq]l|below|above|over|not det|undet)\w*\b)", re.IGNORECASE)
 
 
-@dataclass
 class RawColumn:
-    """`values` holds the numbers parsed so far; each span of rows in `spans` is still text."""
+    """`values` holds the numbers parsed so far. The cells of `rows` are still text: `codes` index into `texts`."""
 
-    values: Floats
-    texts: list[str] = field(default_factory=list)  # distinct within a span
-    spans: list[tuple[slice, Indices]] = field(default_factory=list)  # rows, indices into texts
-
-    def add(self, rows: slice, codes: Indices, texts: list[str]) -> None:
-        """A code of −1 is an empty cell."""
-        self.spans.append((rows, np.where(codes < 0, len(texts), codes) + len(self.texts)))
-        self.texts += [*texts, ""]
-
-    @cached_property
-    def parsed(self) -> int:
-        return int(np.count_nonzero(~np.isnan(self.values)))
-
-    @cached_property
-    def codes(self) -> Indices:
-        return np.concatenate([codes for _, codes in self.spans])
-
-    @cached_property
-    def counts(self) -> Indices:
-        return np.bincount(self.codes, minlength=len(self.texts))
+    def __init__(self, values: Floats, pieces: Sequence[Piece]) -> None:
+        self.values, self.parsed = values, int(np.count_nonzero(~np.isnan(values)))
+        self.texts: list[str] = []  # distinct within a piece
+        rows, codes = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
+        for own_rows, own_codes, texts in pieces:
+            rows.append(own_rows)
+            codes.append(np.where(own_codes < 0, len(texts), own_codes) + len(self.texts))
+            self.texts += [*texts, ""]
+        self.rows, self.codes = np.concatenate(rows), np.concatenate(codes)
+        self.counts = np.bincount(self.codes, minlength=len(self.texts))
 
     def filled_with(self, meanings: Floats) -> Floats:
         """The column's values, given the value of each text."""
-        for rows, codes in self.spans:
-            self.values[rows] = meanings[codes]
+        self.values[self.rows] = meanings[self.codes]
         return self.values
-
-    def find(self, chosen: Mask) -> Iterator[tuple[int, str]]:
-        """The index and text of each row whose text is among the chosen."""
-        for rows, codes in self.spans:
-            for index in np.flatnonzero(chosen[codes]):
-                yield rows.start + int(index), self.texts[codes[index]]
 
 
 class UnparsedCells:

@@ -1,0 +1,80 @@
+"""Where a block's data begin and end: after units and settings, and before statistics, remarks and codes."""
+
+from srm_gui.files.reading.profile import MEAN, TOTALS, Profile, is_summary, steps_of
+from srm_gui.files.reading.separators import Row
+from srm_gui.study.data.parsing.cells import CellType
+
+
+def without_heading(rows: list[Row], header: Row | None, profile: Profile) -> list[Row]:
+    """Without the units under a header or, where there is none, without titles and settings."""
+
+    def precedes(row: Row) -> bool:
+        words, values = profile.words(row), len(profile.values(row))
+        if header is None:
+            return profile.is_remark(row, apart=True) or len(row.cells) < 0.8 * profile.width
+        unlabelled = not values and (len(words) > 1 or len(words) == len(row.filled) < profile.used)
+        return profile.is_units(row) or len(set(words)) > max(1, values) or unlabelled
+
+    rows = rows[next((at for at, row in enumerate(rows) if not precedes(row)), len(rows)) :]
+    # Under a header, the only numbers that are no data are those that count the columns.
+    depth = 6 if header is None else any(set(steps_of(profile.values(row)) or ()) == {1} for row in rows[:1])
+    return rows[next((at + 1 for at in range(depth)[::-1] if _is_foreign(rows[at : at + 30], profile)), 0) :]
+
+
+def without_footer(rows: list[Row], profile: Profile) -> list[Row]:
+    """A footer begins with a row that is plainly none of data; after it, a likely remark is enough."""
+    start = end = _statistics_start(rows, profile)
+    while start > 1 and profile.is_remark(rows[start - 1], apart=True):
+        start -= 1
+    rows = rows[: next((at for at in range(start, end) if profile.is_remark(rows[at], apart=rows[at].apart)), end)]
+    if len(rows) < 9:
+        return rows
+    last = rows[-1]  # a standard may be repeated at the end, so there a row must also be set off in some way
+    closing = last.apart or last.cells[0] in profile.words(last) or last.cells.count(last.cells[0]) > 2
+    return rows[:-1] if closing and _is_foreign(rows[:-30:-1], profile) else rows
+
+
+def _is_foreign(rows: list[Row], profile: Profile) -> bool:
+    """Whether the first row is out of line in most columns, and carries on no time, counter or wavelength."""
+    strange = []
+    for at in [at for at, usual in profile.typed.items() if usual is CellType.NUMBER][:12]:
+        cells = [row.cells[at] for row in rows[1:] if at < len(row.cells) and row.types[at] is CellType.NUMBER]
+        if len(cells) < 8 or at not in rows[0].filled:
+            continue
+        own, steps = rows[0].cells[at], steps_of(cells)
+        try:
+            value, *others = (float(cell.replace(",", ".")) for cell in [own, *cells])
+        except ValueError:
+            strange.append(rows[0].types[at] is CellType.WORD)
+            continue
+        regular = steps and max(steps, key=abs) / min(steps, key=abs) < 3
+        if regular and 0 < (others[0] - value) / (others[1] - others[0]) < 10:
+            return False
+        whole = own.lstrip("-").isdigit() and not any(cell.lstrip("-").isdigit() for cell in cells)
+        far = abs(value - others[0]) > 5 * (max(others) - min(others))
+        strange.append(whole or far or bool(regular and not strange))
+    return 2 * sum(strange) > len(strange) > 1
+
+
+def _statistics_start(rows: list[Row], profile: Profile) -> int:
+    """Where the closing rows of statistics begin. Among known ones may stand others, such as “LOD” or “R²”."""
+    words = [[row.cells[at] for at in row.filled if row.types[at] is CellType.WORD] for row in rows[-200:]]
+    labels = [own[0] if own else "" for own in words]
+    for start in range(-min(15, len(labels) - 1), 0):
+        first, earlier = rows[start], labels[:start]
+        misplaced = labels[start] in profile.words(first)
+        if not (is_summary(labels[start]) and profile.typed and (misplaced or len(words[start]) == 1)):
+            continue
+        closing = [
+            labels[at] for at in range(start, 0) if at == start or not profile.is_remark(rows[at], apart=True)
+        ]
+        known = list(filter(is_summary, closing))
+        if not all(closing) or len(set(closing)) < len(closing) or len(closing) > 2 * len(known):
+            continue
+        # “Average” may be a grade, and “Total protein” an analyte.
+        total, mean = any(own.casefold().rstrip(":") in TOTALS for own in known), any(map(MEAN.fullmatch, known))
+        alone = len(closing) == 1 and (total or (mean and len(set(earlier)) == len(earlier) > 4))
+        sure = alone or (len(known) > 1 and (total or mean))
+        if first.apart or (misplaced and (total or mean)) or (sure and set(closing).isdisjoint(earlier)):
+            return len(rows) + start
+    return len(rows)
