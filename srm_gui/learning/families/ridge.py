@@ -1,6 +1,6 @@
 """Ridge: the mean loss plus λ‖w‖², on terms standardised within each training set."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -16,9 +16,10 @@ from srm_gui.learning.linear.standardised import MomentFitter, Solution
 from srm_gui.learning.linear.training_sets import BatchFitter
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
-from srm_gui.work import blocks, check_cancelled
+from srm_gui.work import blocks, check_cancelled, parallel_map
 
 MOST_EXACT = 1_000  # rows; on more, one row hardly moves a scale
+MOST_FORMED = 400  # components; the matrix of more costs more than the few products with it
 
 
 class Ridge(PenalisedFamily):
@@ -75,8 +76,8 @@ class LogisticRidgeFitter(BatchFitter):
 class RidgeFitter(MomentFitter):
     """Leave-one-out by the closed form, corrected for how each row moves the penalty.
 
-    Without a row the terms have other scales, which amounts to a relief of each term's penalty. What that
-    does to the slopes is a series, whose terms shrink at least as fast as the largest relief.
+    Without a row the terms have other scales, which amounts to a slack in each term's penalty. What that does
+    to the slopes is a series among the principal components, which shrinks at least as fast as the largest slack.
     """
 
     @cached_property
@@ -90,18 +91,24 @@ class RidgeFitter(MomentFitter):
     def left_out(self, rows: slice) -> Floats | None:
         if not self.anchored.possible or not self.sample.intercept:
             return None
-        total, shares = self.sample.rows, self.shares[rows, None]
-        variances, directions = self.spectrum
+        total, shares, y = self.sample.rows, self.shares[rows, None], self.sample.y[rows, None]
+        (variances, directions), penalties = self.spectrum, self.sizes * (total - 1) / total
         z = (self.basis.design(self.sample.x[rows])[:, 1:] - self.moments.centre) / self.moments.scale
-        scores = np.dot(z, directions)
-        shrink = 1 / (variances[:, None] + self.sizes * (total - 1) / total)
-        slopes, y = np.dot(directions.T, self.moments.cross) * shrink, self.sample.y[rows, None]
-        spare = 1 - (1 + np.dot(scores**2, shrink)) * shares
-        spare[spare < 1e-6] = np.nan
-        errors = (y - self.moments.level - np.dot(scores, slopes)) / spare
+        scores, cross = np.dot(z, directions), np.dot(directions.T, self.moments.cross)
+        shrink = 1 / (variances[:, None] + penalties)
+        if self.moments.wide and len(variances) == total - 1:
+            # Only the penalty keeps the fit from each row, by so little that subtraction would lose it.
+            withheld = shrink * penalties / variances[:, None]
+            spare, residuals = np.dot(scores**2, withheld) * shares, np.dot(scores, cross * withheld)
+            spare[spare < 1e-12] = np.nan
+        else:
+            spare = 1 - (1 + np.dot(scores**2, shrink)) * shares
+            residuals = y - self.moments.level - np.dot(scores, cross * shrink)
+            spare[spare < 1e-6] = np.nan
+        errors = residuals / spare
         relief = 1 - (1 - z**2 * shares / np.maximum(1 - shares, 1e-12)) * total / (total - 1)
         sway = np.abs(relief).max(axis=1)
-        errors[self.anchored.alone[rows] | (sway > 0.5)] = np.nan
+        errors[self.anchored.alone[rows] | (sway > 0.4)] = np.nan
         exact = ~np.isnan(errors).any(axis=1)
         if total > MOST_EXACT:
             exact &= sway > 0.02
@@ -109,31 +116,37 @@ class RidgeFitter(MomentFitter):
                 "Leave-one-out ridge on this many rows keeps the inputs' scales from all rows, "
                 "but for rows that move a scale by over 1%."
             ]
-        chosen = np.flatnonzero(exact)
-        for cut in blocks(len(chosen), 12 * len(self.sizes) * z.shape[1], 1):
+        chosen, rough = np.flatnonzero(exact), directions.T.astype(np.float32, order="C")
+
+        def correction(cut: slice) -> Floats:
             own = chosen[cut]
+            slackened = _slackened(rough, relief[own] / (1 - relief[own]))
             levers = scores[own, None] * shrink.T * shares[own, None]
-            errors[own] = self._relieved(
-                errors[own], relief[own], levers, spare[own] * shares[own], slopes, shrink
-            )
+            change = (cross * shrink).T - errors[own, :, None] * levers
+            gain, moved = penalties / (spare[own] * shares[own]), np.zeros(errors[own].shape)
+            while np.abs(change).max() * sway[own].max() > 1e-10 * self.moments.variance**0.5:
+                check_cancelled()
+                push = slackened(change)
+                step = gain * np.vecdot(levers, push)
+                change, moved = step[..., None] * levers - push * (variances * shrink.T), moved + step
+            return moved
+
+        cuts = blocks(len(chosen), (8 * len(self.sizes) + len(rough)) * len(rough) + 1, 1)
+        for cut, moved in zip(cuts, parallel_map(correction, cuts), strict=True):
+            errors[chosen[cut]] -= moved
         return np.asarray(y - errors)
 
-    def _relieved(
-        self, errors: Floats, relief: Floats, levers: Floats, spare: Floats, slopes: Floats, shrink: Floats
-    ) -> Floats:
-        """The closed form's errors, rows × positions, once each fit has the penalty of its own rows."""
-        total, (variances, directions) = self.sample.rows, self.spectrum
 
-        def times(values: Floats, matrix: Floats) -> Floats:
-            return np.asarray(np.dot(values.reshape(errors.size, -1), matrix).reshape(*errors.shape, -1))
+def _slackened(directions: Floats, slack: Floats) -> Callable[[Floats], Floats]:
+    """The product of rows × positions × components with each row's directions·diag(slack)·directionsᵀ.
 
-        levers = times(levers, directions.T)
-        change = np.dot(directions, slopes).T - errors[:, :, None] * levers
-        gain, kept = -(total - 1) / total * self.sizes / spare, variances * shrink.T
-        while np.abs(change).max() * np.abs(relief).max() > 1e-10 * self.moments.variance**0.5:
-            check_cancelled()
-            change *= relief[:, None]
-            step = gain * np.einsum("ikj,ikj->ik", levers, change)
-            change -= times(times(change, directions) * kept, directions.T) + step[:, :, None] * levers
-            errors = errors + step
-        return errors
+    Single precision will do: it moves a penalty by a ten-millionth of its slack.
+    """
+    if len(directions) > MOST_FORMED:
+        slack = slack.astype(np.float32)
+        return lambda change: (change.astype(np.float32) @ directions * slack[:, None]) @ directions.T
+    # Above the least a slack has a root, and a symmetric product is half the work.
+    least = slack.min(axis=1, keepdims=True)
+    roots = (directions * root for root in np.sqrt(slack - least).astype(np.float32))
+    matrices = np.array([root @ root.T for root in roots])
+    return lambda change: change.astype(np.float32) @ matrices + least[..., None] * change
