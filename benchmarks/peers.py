@@ -1,6 +1,5 @@
 """What a scikit-learn user would run for the same curve. Bases are computed for it beforehand, untimed."""
 
-import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.decomposition import PCA
 from sklearn.feature_selection import SelectKBest
@@ -20,7 +19,7 @@ class Leading(BaseEstimator):
         self.count, self.classes = count, classes
 
     def fit(self, x, y):
-        self.model_ = (LogisticRegression(C=np.inf) if self.classes else LinearRegression()).fit(
+        self.model_ = (LogisticRegression(alpha=0) if self.classes else LinearRegression()).fit(
             x[:, : self.count], y
         )
         return self
@@ -39,7 +38,7 @@ def peer(result, x, y):
     """Two callables: the peer's whole curve on given splits, and one fit of its largest model."""
     family, sizes, path = result.fit.family, result.fit.sizes, result.fit.models.path
     classes = bool(result.fit.models.target.levels)
-    linear = LogisticRegression(C=np.inf) if classes else LinearRegression()
+    linear = LogisticRegression(alpha=0) if classes else LinearRegression()
     if isinstance(family, NestedFamily):
         x, sizes = path.basis.design(x)[:, 1:], path.counts - 1
         estimator, parameter = Leading(classes=classes), "count"

@@ -22,9 +22,12 @@ from tests.samples import splits_of, wavy
 
 def test_its_probabilities_are_judged():
     (x, y), cv = wavy(task="three classes"), splits_of(120)
-    ours = srm_gui.analyze(x, y, family=LogisticRegression(), parameter="C", sizes=[0.1, 10], cv=cv, loss="log")
+    ours = srm_gui.analyze(
+        x, y, family=LogisticRegression(), parameter="alpha", sizes=[0.1, 10], cv=cv, loss="log"
+    )
     theirs = [
-        -cross_val_score(LogisticRegression(C=c), x, y, cv=cv, scoring="neg_log_loss").mean() for c in (0.1, 10)
+        -cross_val_score(LogisticRegression(alpha=a), x, y, cv=cv, scoring="neg_log_loss").mean()
+        for a in (10, 0.1)
     ]
     assert ours.fit.cv_risk == pytest.approx(theirs)
 

@@ -32,7 +32,7 @@ def cosines(count):
 
 
 def logistic(**options):
-    return LogisticRegression(**({"C": np.inf, "tol": 1e-10, "max_iter": 20_000} | options))
+    return LogisticRegression(**({"alpha": 0, "tol": 1e-10, "max_iter": 20_000} | options))
 
 
 REGRESSORS = {
@@ -47,8 +47,8 @@ REGRESSORS = {
 CLASSIFIERS = {
     "polynomial": ([1, 2], lambda d: scaled(PolynomialFeatures(d, include_bias=False), logistic())),
     "pcr": ([1, 3], lambda c: scaled(PCA(c), logistic())),
-    "ridge": ([0.3, 0.003], lambda size: scaled(logistic(C=1 / (2 * size * TRAIN)))),
-    "lasso": ([0.05, 0.005], lambda size: scaled(logistic(C=1 / (size * TRAIN), l1_ratio=1, solver="saga"))),
+    "ridge": ([0.3, 0.003], lambda size: scaled(logistic(alpha=2 * size * TRAIN))),
+    "lasso": ([0.05, 0.005], lambda size: scaled(logistic(alpha=size * TRAIN, l1_ratio=1, solver="saga"))),
     "knn": ([15, 4, 1], lambda k: scaled(KNeighborsClassifier(k))),
     "tree": ([2, 4], lambda leaves: DecisionTreeClassifier(max_leaf_nodes=leaves, random_state=0)),
 }

@@ -98,7 +98,7 @@ def assert_ridge_agrees(sample, size):
     fitter = FAMILIES["ridge"].fold_fitter(sample, np.array([size]), splits)
     for path, rows in ((fitter.full(), np.arange(sample.rows)), (fitter.fold(1), splits.train(1))):
         z = StandardScaler().fit(sample.x[rows]).transform(sample.x)
-        model = LogisticRegression(C=1 / (2 * size * len(rows)), tol=1e-9, solver="newton-cholesky").fit(
+        model = LogisticRegression(alpha=2 * size * len(rows), tol=1e-9, solver="newton-cholesky").fit(
             z[rows], sample.y[rows]
         )
         assert path.outputs(sample.x)[:, 0] == pytest.approx(model.predict_proba(z), abs=2e-4)
@@ -147,3 +147,59 @@ def test_a_fit_lets_a_cancel_through(family):
 
     with pytest.raises(KeyboardInterrupt), cancellable(cancel):
         FAMILIES[family].fit(labelled(60, 3, 2), np.array([2.0]))
+
+
+def with_categories(rows=2500):
+    """Two numbers, one far from zero, and two categories of many levels, some of them rare."""
+    rng = np.random.default_rng(0)
+    levels = [np.minimum(rng.geometric(0.04, rows), 110) - 1, rng.integers(0, 110, rows)]
+    x = np.hstack([rng.standard_normal((rows, 2)) + [0, 1e5], *(np.eye(110)[own] for own in levels)])
+    source = np.repeat(np.arange(4), [1, 1, 110, 110])
+    y = x @ rng.standard_normal(222) + rng.standard_normal(rows)
+    return Sample(x, y, 0, source, source > 1, weights=rng.uniform(1, 3, rows))
+
+
+@pytest.mark.parametrize(("family", "sizes"), [("ridge", [1, 1e-3]), ("pls", [1, 6]), ("columns", [2, 4])])
+def test_sparse_categories_give_the_numbers_of_dense_ones(family, sizes):
+    sample, family = with_categories(), FAMILIES[family]
+    splits = k_fold(Shuffler(sample.rows, np.random.default_rng(0)), 3, 1)
+    fitter = family.fold_fitter(sample, np.array(sizes, float), splits)
+    plain = replace(Sample.of(sample.x, sample.y), weights=sample.weights)
+    sizes = np.array([2, 222] if family.name == "columns" else sizes, float)
+    for path, rows in ((fitter.full(), np.arange(sample.rows)), (fitter.fold(1), splits.train(1))):
+        theirs = family.fit(plain.take(rows), sizes)
+        assert path.outputs(sample.x[rows]) == pytest.approx(theirs.outputs(sample.x[rows]), abs=1e-6)
+
+
+def assert_folds_are_optimal(sample, tolerance):
+    family, splits = FAMILIES["lasso"], k_fold(Shuffler(sample.rows, np.random.default_rng(0)), 4, 1)
+    sizes = family.structure(None, sample, sample.rows)
+    fitter = family.fold_fitter(sample, sizes, splits)
+    fitter.full()
+    for fold in (0, 3):
+        own, path = sample.take(splits.train(fold)), fitter.fold(fold)
+        z = StandardScaler().fit_transform(own.x, sample_weight=own.weights)
+        errors = (own.y[:, None] - path.outputs(own.x)[..., -1]) * (own.weights / own.weights.sum())[:, None]
+        assert errors.sum(axis=0) == pytest.approx(0, abs=tolerance * sizes[0])
+        for pull, slopes, penalty in zip(errors.T @ z, path.weights[1:, :, 0].T, sizes, strict=True):
+            assert_optimal(pull, slopes, penalty, tolerance)
+
+
+@given(awkward_inputs(), st.booleans(), st.booleans())
+def test_folds_of_the_lasso_that_are_fitted_in_step_meet_the_conditions(data, classifies, outlier):
+    x, y = data
+    x[0, 0] += 300 * outlier
+    sample = Sample.of(x, (y > np.median(y)) * 1, 2) if classifies else Sample.of(x, y)
+    assert_folds_are_optimal(replace(sample, weights=np.linspace(1, 3, len(y))), 0.03 if classifies else 1e-5)
+
+
+def test_a_lasso_of_many_levels_meets_the_conditions():
+    assert_folds_are_optimal(with_categories(), 1e-5)
+
+
+@pytest.mark.parametrize("units", [1e-60, 1, 1e60])
+def test_a_wide_lasso_without_a_penalty_passes_through_its_rows(units):
+    x, y = wavy(20, 3000)
+    path = FAMILIES["lasso"].fit(Sample.of(x, units * y), np.array([0.1 * units, 0]))
+    assert path.outputs(x)[:, 1, 0] / units == pytest.approx(y, abs=1e-6)
+    assert path.dimension[1] < 200

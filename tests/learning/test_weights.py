@@ -48,13 +48,13 @@ def outputs(family, sample, x, sizes=None):
         ("ridge", 0.1, Ridge(0.1 * 80)),
         ("lasso", 0.03, Lasso(0.03, tol=1e-12)),
         ("tree", 5, DecisionTreeRegressor(max_leaf_nodes=5)),
-        ("ridge", 0.1, LogisticRegression(C=1 / (2 * 0.1 * 80), tol=1e-10)),
+        ("ridge", 0.1, LogisticRegression(alpha=2 * 0.1 * 80, tol=1e-10)),
         (
             "lasso",
             0.02,
-            LogisticRegression(C=1 / (0.02 * 80), tol=1e-10, l1_ratio=1, solver="saga", max_iter=9999),
+            LogisticRegression(alpha=0.02 * 80, tol=1e-10, l1_ratio=1, solver="saga", max_iter=9999),
         ),
-        ("columns", 3, LogisticRegression(C=np.inf, tol=1e-10)),
+        ("columns", 3, LogisticRegression(alpha=0, tol=1e-10)),
     ],
 )
 def test_weighted_fits_agree_with_scikit_learn(family, size, model):

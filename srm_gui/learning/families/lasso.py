@@ -1,14 +1,21 @@
 """The lasso: half the mean squared error, or the mean log loss, plus λ‖w‖₁ on standardised terms."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from srm_gui.arrays import Floats
-from srm_gui.learning.linear import active_set
+from srm_gui.learning.family import FoldFitter, ModelPath
+from srm_gui.learning.linear import lasso_paths
+from srm_gui.learning.linear.lasso_logistic import LassoLogistic
+from srm_gui.learning.linear.logistic import worth_following
 from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.penalised import PenalisedFamily
-from srm_gui.learning.linear.penalised_logistic import LassoLogistic
-from srm_gui.learning.linear.standardised import Solution
+from srm_gui.learning.linear.quadratic import LARGE
+from srm_gui.learning.linear.standardised import MomentFitter, Solution
+from srm_gui.learning.linear.training_sets import BatchFitter, set_moments
 from srm_gui.learning.sample import Sample
+from srm_gui.learning.splits import Splits
 
 
 class Lasso(PenalisedFamily):
@@ -24,18 +31,89 @@ class Lasso(PenalisedFamily):
         highest = np.abs(self.moments(basis, sample).cross).max() * (1 + 1e-9) or 1.0
         return np.asarray(highest * np.geomspace(1, 1e-2 if basis.width > train_rows / 2 else 1e-3, 25))
 
+    def fold_fitter(self, sample: Sample, sizes: Floats, splits: Splits) -> FoldFitter:
+        rows, columns = sample.x.shape
+        alike = not self.expansion and worth_following(splits)
+        if sample.classes:
+            return (LogisticFitter if alike else FoldFitter)(self, sample, sizes, splits)
+        if not self.expansion and columns <= LARGE and rows < 20_000:
+            return NarrowFitter(self, sample, sizes, splits)
+        wide = alike and sample.intercept and rows < columns
+        return (WideFitter if wide else MomentFitter)(self, sample, sizes, splits)
+
     def regress(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
-        cross, slopes = moments.cross[:, 0], np.zeros((len(sizes), len(moments.cross)))
-        if moments.wide:
-            products, rank = active_set.of_root(np.ascontiguousarray(moments.rows.T)), len(moments.rows) - 1
-        else:
-            products, rank = active_set.of_gram(moments.gram), 4 * len(cross)
-        for own, found in zip(slopes, active_set.path(products, cross, sizes.tolist(), rank), strict=True):
-            own[found.terms] = found.weights
-        return Solution.of_slopes(moments, slopes.T, 1.0 + np.count_nonzero(slopes, axis=1))
+        if moments.wide and len(moments.cross) > LARGE:
+            ones = np.ones((1, len(moments.cross)))
+            sets = lasso_paths.Sets(moments.rows.T, np.ones((1, len(moments.rows))), 0 * ones, ones)
+            assert moments.targets is not None
+            return _regression(moments, lasso_paths.of_rows(sets, moments.targets.T, sizes)[0])
+        found = lasso_paths.of_grams(np.array([moments.gram]), moments.cross.T, sizes, sample.rows)
+        return _regression(moments, found[0])
 
     def classify(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
-        fits = LassoLogistic(moments, sample).path(sizes)
-        dimension = np.minimum(np.count_nonzero(fits[1:], axis=(0, 2)), (sample.classes - 1) * (len(fits) - 1))
-        log_odds = fits if sample.classes == 2 else fits[:, :, 1:] - fits[:, :, :1]
-        return Solution(log_odds, dimension + sample.classes - 1.0)
+        return _classification(LassoLogistic(moments, sample).path(sizes), sample.classes)
+
+
+def _regression(moments: Moments, slopes: Floats) -> Solution:
+    """From positions × terms."""
+    return Solution.of_slopes(moments, slopes.T, 1.0 + np.count_nonzero(slopes, axis=1))
+
+
+def _classification(fits: Floats, classes: int) -> Solution:
+    dimension = np.minimum(np.count_nonzero(fits[1:], axis=(0, 2)), (classes - 1) * (len(fits) - 1))
+    return Solution(fits if classes == 2 else fits[:, :, 1:] - fits[:, :, :1], dimension + classes - 1.0)
+
+
+class NarrowFitter(BatchFitter, MomentFitter):
+    """The folds' own small Gram matrices, side by side."""
+
+    rows_per_term = 0
+
+    def together(self, folds: Sequence[int], shares: Floats) -> list[ModelPath | None]:
+        known = {fold: moments for fold in folds if (moments := self.fold_moments(fold))}
+        paths = dict[int, ModelPath]()
+        if known:
+            grams, cross = zip(*((own.gram, own.cross[:, 0]) for own in known.values()), strict=True)
+            found = lasso_paths.of_grams(
+                np.array(grams), np.array(cross), self.sizes, self.splits.fewest_training_rows
+            )
+            for (fold, own), slopes in zip(known.items(), found, strict=True):
+                paths[fold] = self.family.assemble(self.basis, own, self.sample, _regression(own, slopes))
+        return [paths.get(fold) for fold in folds]
+
+
+class RowFitter(BatchFitter):
+    """The folds as weightings of all rows."""
+
+    family: Lasso
+
+    def heavy(self) -> bool:
+        return self.sample.rows * min(self.sample.x.shape) ** 2 * max(1, self.sample.classes - 1) ** 2 > 1e7
+
+    def full(self) -> ModelPath:
+        self.basis = self.family.learn(self.sample)
+        self.moments = self.family.moments(self.basis, self.sample)
+        return self.family.path(self.basis, self.moments, self.sample, self.sizes)
+
+    def _path(self, solution: Solution) -> ModelPath:
+        return self.family.assemble(self.basis, self.moments, self.sample, solution)
+
+
+class WideFitter(RowFitter):
+    def together(self, folds: Sequence[int], shares: Floats) -> list[ModelPath | None]:
+        terms = self.moments.unweighted(self.moments.rows).T
+        means, variances, sound = set_moments(terms, shares)
+        inverse, levels = np.where(variances > 0, variances, np.inf) ** -0.5, shares @ self.sample.y
+        sets = lasso_paths.Sets(terms, np.sqrt(shares), means, inverse)
+        found = lasso_paths.of_rows(sets, sets.roots * (self.sample.y - levels[:, None]), self.sizes)
+        found *= inverse[:, None]
+        solutions = [_regression(self.moments, slopes) for slopes in found]
+        for solution, intercepts in zip(solutions, levels[:, None] - np.matvec(found, means), strict=True):
+            solution.weights[0, :, 0] = intercepts
+        return [self._path(own) if trusted else None for own, trusted in zip(solutions, sound, strict=True)]
+
+
+class LogisticFitter(RowFitter):
+    def together(self, folds: Sequence[int], shares: Floats) -> list[ModelPath | None]:
+        found = LassoLogistic(self.moments, self.sample).of_sets(shares, self.sizes)
+        return [None if fits is None else self._path(_classification(fits, self.sample.classes)) for fits in found]

@@ -4,38 +4,17 @@ For a right guess the minimum is one linear solve. A bold step takes in many ter
 all whose sign comes out wrong. If that gains nothing, a cautious one moves a term at a time, which always does.
 """
 
-from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 
-from srm_gui.arrays import Floats, Indices
+from srm_gui.arrays import Floats, Indices, Mask
+from srm_gui.learning.linear.quadratic import Quadratic, solve
 from srm_gui.work import check_cancelled
 
-DAMPING = 1e-10  # keeps dependent terms solvable
-LARGE = 400  # from this many terms, a solve is worth letting other threads run
-
-Products = Callable[[Indices], tuple[Floats, Callable[[Floats], Floats]]]
-"""For some terms: their Gram matrix, and the product of the whole Gram matrix with weights on them."""
-
-
-def of_gram(gram: Floats) -> Products:
-    def products(terms: Indices) -> tuple[Floats, Callable[[Floats], Floats]]:
-        rows = gram.take(terms, 0)
-        return rows.take(terms, 1), lambda weights: weights.dot(rows)
-
-    return products
-
-
-def of_root(root: Floats) -> Products:
-    """Of root·rootᵀ, which is never formed."""
-
-    def products(terms: Indices) -> tuple[Floats, Callable[[Floats], Floats]]:
-        rows = root.take(terms, 0)
-        return rows.dot(rows.T), lambda weights: root.dot(weights.dot(rows))
-
-    return products
+EAGER = 1 + 1e-9  # a term enters when it is pulled by this many penalties
+SMALL = 40  # terms; up to here a solve costs less than the calls around it, so many are made in one call
+TRIES = 6
 
 
 class Guess(NamedTuple):
@@ -45,34 +24,26 @@ class Guess(NamedTuple):
     pull: Floats  # on every term: cross − gram·w
 
 
-def minimise(products: Products, cross: Floats, penalty: float, guess: Guess, rank: int) -> Guess:
+def minimise(quadratic: Quadratic, cross: Floats, penalty: float, guess: Guess, rank: int) -> Guess:
     """The minimum of wᵀ·gram·w/2 − crossᵀw + λ‖w‖₁ from any guess. The Gram matrix has at most this `rank`."""
     terms, signs, weights, pull = guess
-    value = weights.dot(penalty * signs - (cross[terms] + pull[terms]) / 2)
+    value = weights.dot(penalty * signs - (cross + pull)[terms] / 2)
     settled, bold = not len(terms), True
     for _ in range(20 * len(cross) + 100):
         check_cancelled()
         strength = np.abs(pull)
         strength[terms] = 0
-        entering = (strength > penalty * (1 + 1e-9)).nonzero()[0]
-        if settled and not len(entering):
+        entering = (strength > penalty * EAGER).nonzero()[0]
+        if len(entering):
+            room = max(min(2 + (rank - len(terms)) // 4, 8 + len(terms) // 2), 1) if bold else int(settled)
+            entering = entering[(-strength[entering]).argsort(kind="stable")[:room]]
+        elif settled:
             break
-        room = min(2 + (rank - len(terms)) // 4, 8 + len(terms) // 2) if bold else int(settled)
-        room = max(room, int(bold))
-        if len(entering) > room:
-            entering = entering[np.argsort(-strength[entering], kind="stable")[:room]]
         tried, tried_signs = np.concatenate([terms, entering]), np.concatenate([signs, np.sign(pull[entering])])
-        gram, times = products(tried)
-        gram.ravel()[:: len(tried) + 1] += DAMPING
-        right = cross[tried] - penalty * tried_signs
-        if bold:
-            found = _drop_all(gram, right, tried_signs)
-        else:
-            found = _drop_singly(gram, right, tried_signs, np.concatenate([weights, np.zeros(len(entering))]))
-        reached = -found.dot(right) / 2
+        start = None if bold else np.concatenate([weights, np.zeros(len(entering))])
+        tried, tried_signs, found, reached = _drop(quadratic, cross, penalty, tried, tried_signs, start)
         if reached < value or not (bold or settled):
-            used = (found != 0) | (tried_signs == 0)
-            terms, signs, weights, pull = tried[used], tried_signs[used], found[used], cross - times(found)
+            terms, signs, weights, pull = tried, tried_signs, found, cross - quadratic.times(tried, found)
             value, settled, bold = reached, True, True
         elif bold:
             bold = False
@@ -81,54 +52,71 @@ def minimise(products: Products, cross: Floats, penalty: float, guess: Guess, ra
     return Guess(terms, signs, weights, pull)
 
 
-def path(products: Products, cross: Floats, penalties: Sequence[float], rank: int) -> Iterator[Guess]:
-    """The minima at falling penalties. The pulls, carried on in a line, tell which terms are about to enter."""
-    found, earlier = Guess(np.empty(0, np.intp), np.empty(0), np.empty(0), cross), cross
-    for index, penalty in enumerate(penalties):
-        guess = found
-        if index > 1 and len(found.terms):
-            reach = (penalties[index - 1] - penalty) / (penalties[index - 2] - penalties[index - 1])
-            pull = found.pull + min(reach, 1) * (found.pull - earlier)
-            pull[found.terms] = found.pull[found.terms]
-            guess = found._replace(pull=pull)
-        earlier, found = found.pull, minimise(products, cross, penalty, guess, rank)
-        yield found
+def _drop(
+    quadratic: Quadratic, cross: Floats, penalty: float, terms: Indices, signs: Floats, start: Floats | None
+) -> tuple[Indices, Floats, Floats, float]:
+    """The terms that keep their signs, with those, their weights and the value that they reach.
 
-
-def _solve(gram: Floats, right: Floats) -> Floats:
-    if not len(right):
-        return right
-    if len(right) < LARGE:
-        _, solved, failed = scipy.linalg.lapack.dposv(gram.T, right, lower=True)
-        return np.asarray(np.linalg.lstsq(gram, right)[0] if failed else solved)
-    try:
-        return np.asarray(scipy.linalg.lapack.dpotrs(np.linalg.cholesky(gram).T, right)[0])
-    except np.linalg.LinAlgError:
-        return np.asarray(np.linalg.lstsq(gram, right)[0])
-
-
-def _solve_on(gram: Floats, right: Floats, kept: Indices) -> Floats:
-    weights = np.zeros(len(right))
-    weights[kept] = _solve(gram.take(kept, 0).take(kept, 1), right[kept])
-    return weights
-
-
-def _drop_all(gram: Floats, right: Floats, signs: Floats) -> Floats:
-    weights, dropped = _solve(gram, right), np.zeros(len(right), bool)
-    while np.count_nonzero(wrong := weights * signs < 0):
+    With a `start`, it walks from there toward each solution only as far as the first term that reaches zero.
+    """
+    right = cross[terms] - penalty * signs
+    aim = quadratic.solve(terms, right)
+    while np.count_nonzero(wrong := aim * signs < 0):
         check_cancelled()
-        dropped |= wrong
-        weights = _solve_on(gram, right, (~dropped).nonzero()[0])
-    return weights
+        kept = ~wrong
+        if start is not None:
+            reach = start[wrong] / (start[wrong] - aim[wrong])
+            kept = np.arange(len(terms)) != wrong.nonzero()[0][reach.argmin()]
+            start = (start + reach.min() * (aim - start))[kept]
+        terms, signs, right = terms[kept], signs[kept], right[kept]
+        aim = quadratic.solve(terms, right)
+    return terms, signs, aim, -aim.dot(right) / 2
 
 
-def _drop_singly(gram: Floats, right: Floats, signs: Floats, weights: Floats) -> Floats:
-    """Walk from `weights` toward each solution only as far as the first term that reaches zero."""
-    aim, kept = _solve(gram, right), np.arange(len(right))
-    while len(wrong := (aim * signs < 0).nonzero()[0]):
+def minimise_each(
+    grams: Floats, cross: Floats, penalty: float, start: Floats, ahead: Floats, rank: int, free: int = 0
+) -> Floats:
+    """The minima of several sets, sets × terms. The first `free` terms have no penalty.
+
+    `ahead` foretells the sum of each term's weight and pull, which exceeds the penalty where the term is in use.
+    All sets mend that guess in step. One that does not come right so goes the sure way, from its `start`.
+    """
+    found, live, solved_sets = np.empty(start.shape), np.arange(len(start)), np.zeros(len(start), bool)
+    signs = np.sign(ahead) * (np.abs(ahead) > penalty * EAGER)
+    signs[:, :free] = 0
+    for _ in range(TRIES):
         check_cancelled()
-        reach = weights[wrong] / (weights[wrong] - aim[wrong])
-        weights = weights + reach.min() * (aim - weights)
-        kept = kept[kept != wrong[reach.argmin()]]
-        aim = _solve_on(gram, right, kept)
-    return aim
+        used = signs != 0
+        used[:, :free] = True
+        if used.shape[1] > rank and not (possible := used[:, free:].sum(axis=1) <= rank).all():
+            live, signs, used = live[possible], signs[possible], used[possible]
+        solved = _solve_each(grams, live, cross[live] - penalty * signs, used)
+        wrong = np.where(used, solved * signs < 0, np.abs(solved) > penalty * EAGER)
+        going = wrong.any(axis=1)
+        found[live], solved_sets[live] = solved * used, ~going
+        if not np.count_nonzero(going):
+            break
+        live, signs = live[going], np.where(wrong, np.sign(solved) * ~used, signs)[going]
+    for own in (~solved_sets).nonzero()[0]:
+        weights = start[own]
+        terms = np.concatenate([np.arange(free), free + weights[free:].nonzero()[0]])
+        pull = cross[own] - grams[own].dot(weights)
+        guess = Guess(terms, np.sign(weights[terms]) * (terms >= free), weights[terms], pull)
+        best = minimise(Quadratic(grams[own]), cross[own], penalty, guess, rank)
+        found[own], found[own, best.terms] = 0, best.weights
+    return found
+
+
+def _solve_each(grams: Floats, live: Indices, right: Floats, used: Mask) -> Floats:
+    """The weights of the terms in use, and the pulls on the others."""
+    if used.shape[1] <= SMALL:
+        systems = np.where(used[:, None], grams[live], np.eye(used.shape[1]))
+        return np.asarray(np.linalg.solve(systems, right[..., None])[..., 0])
+    solved = np.empty(right.shape)
+    for own, target, mine, result in zip(live.tolist(), right, used, solved, strict=True):
+        check_cancelled()
+        rows = grams[own].take(terms := mine.nonzero()[0], 0)
+        weights = solve(rows.take(terms, 1), target[terms])
+        np.subtract(target, weights.dot(rows), out=result)
+        result[terms] = weights
+    return solved

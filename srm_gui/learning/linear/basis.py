@@ -9,6 +9,7 @@ import scipy
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import ALL, Formula, ModelPath
+from srm_gui.learning.linear.categories import mostly_zeros
 from srm_gui.learning.linear.spreadsheet import cell, sums
 from srm_gui.learning.sample import Sample
 from srm_gui.stored import stored
@@ -70,6 +71,8 @@ class Columns(Basis):
         unknown = flat[~sample.indicator[flat]]
         scale[unknown] = np.ptp(sample.x[:, unknown], axis=0)
         scale[scale == 0] = 1
+        if mostly_zeros(sample):  # and they stay so
+            centre[sample.indicator[:count]] = 0
         return cls(centre, scale)
 
     @property
@@ -84,8 +87,11 @@ class Columns(Basis):
         out *= 1 / self.scale
 
     def combine(self, x: Floats, weights: Floats) -> Floats:
-        totals = np.dot(x[:, : len(self.centre)] - self.centre, weights[1:] / self.scale[:, None])
-        totals += weights[0]
+        x, slopes = x[:, : len(self.centre)], weights[1:] / self.scale[:, None]
+        if len(x) < 256 or (np.abs(self.centre) > 4 * self.scale).any():
+            return np.asarray(np.dot(x - self.centre, slopes) + weights[0])
+        totals = x @ slopes  # so near zero, centring would save no digit
+        totals += weights[0] - np.dot(self.centre, slopes)
         return np.asarray(totals)
 
     def formula(self, weights: Floats, names: Sequence[str]) -> Formula:

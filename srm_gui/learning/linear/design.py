@@ -1,13 +1,16 @@
 """Sums over the rows of a design, block by block, so that it is never held whole."""
 
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import chain
+from typing import Any
 
 import numpy as np
+import scipy
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.linear import triangular
-from srm_gui.learning.linear.basis import Basis
+from srm_gui.learning.linear.basis import Basis, Columns
+from srm_gui.learning.linear.categories import cells, mostly_zeros
 from srm_gui.learning.sample import Sample, take
 from srm_gui.learning.splits import Splits
 from srm_gui.work import BLOCK_VALUES, blocks, parallel_map
@@ -71,7 +74,26 @@ class Design:
             parts = chain([np.eye(1, self.basis.width + 1)], parts)
         return reduce(lambda above, below: triangular.r_factor(np.vstack([above, below])), parts)
 
+    @cached_property
+    def _sparse(self) -> Any:
+        """The whole design, where it is mostly zeros."""
+        basis, sample = self.basis, self.sample
+        whole = isinstance(basis, Columns) and basis.width > sample.x.shape[1]
+        if not (whole and sample.intercept and mostly_zeros(sample)):
+            return None
+        assert isinstance(basis, Columns) and not basis.centre[sample.indicator].any()
+        rows, columns, values = cells(sample)
+        terms = (values - basis.centre[columns]) / basis.scale[columns], (rows, columns)
+        parts = np.ones((sample.rows, 1)), terms, sample.y[:, None] - self.level
+        shapes = (sample.rows, 1), sample.x.shape, (sample.rows, 1)
+        design = scipy.sparse.hstack(list(map(scipy.sparse.csr_array, parts, shapes)), "csr")
+        return design if self.roots is None else scipy.sparse.diags_array(self.roots) @ design
+
     def gram(self, rows: Indices | None = None, transform: Floats | None = None) -> Floats:
+        if transform is None and self._sparse is not None:
+            part = self._sparse if rows is None else self._sparse[rows]
+            return np.asarray((part.T @ part).toarray(order="C"))
+
         def one(cut: Indices | slice) -> Floats:
             block = self.block(cut, transform)
             # numpy mirrors a symmetric product, which on few rows costs more than computing both halves.

@@ -9,6 +9,7 @@ import scipy
 
 from srm_gui.arrays import Floats
 from srm_gui.learning.linear.basis import Basis, Columns
+from srm_gui.learning.linear.categories import cells
 from srm_gui.learning.linear.design import Design, row_weights
 from srm_gui.learning.linear.log_loss import weighted_gram
 from srm_gui.learning.linear.logistic import check_room
@@ -27,6 +28,7 @@ class Moments:
     cross: Floats  # the mean of z·y, terms × targets
     root: Floats | None = None  # where the rows are at hand: those of z, each times the root of its share
     shares: Floats | None = None  # of the rows in the total weight
+    targets: Floats | None = None  # centred, and times the same roots
     known_gram: Floats | None = None
     sparse: tuple[Any, Floats] | None = None  # in place of `root`: zᵀ less an offset for each term, and those
 
@@ -45,14 +47,14 @@ class Moments:
         scale, targets = np.sqrt(np.einsum("ij,ij->j", terms, terms)), (sample.targets - level) * roots
         scale[scale <= 1e-12 * np.abs(centre)] = np.inf  # only the rounding of its mean is left
         terms *= 1 / scale
-        return cls(centre, scale, level, float(np.vdot(targets, targets)), np.dot(terms.T, targets), terms, shares)
+        variance = float(np.vdot(targets, targets))
+        return cls(centre, scale, level, variance, np.dot(terms.T, targets), terms, shares, targets)
 
     @classmethod
     def of_categories(cls, basis: Columns, sample: Sample) -> Moments:
         """Of columns that are mostly the zeros of categories, without a dense copy of them."""
         shares, width = row_weights(sample) / sample.rows, len(sample.indicator)
-        rows, columns = np.divmod(np.flatnonzero((sample.x != 0) | ~sample.indicator), width)
-        values = sample.x[rows, columns]
+        rows, columns, values = cells(sample)
         means = np.bincount(columns, shares[rows] * values, width)
         marked = means * sample.indicator
         values -= (means - marked)[columns]  # numbers have no zeros to keep, so they are centred

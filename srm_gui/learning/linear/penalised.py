@@ -4,13 +4,12 @@ from typing import Self
 
 from srm_gui.arrays import Indices
 from srm_gui.learning.linear.basis import Basis, Columns
+from srm_gui.learning.linear.categories import mostly_zeros
 from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.nested import extremes
 from srm_gui.learning.linear.smooth import SmoothFamily
 from srm_gui.learning.linear.standardised import MomentFamily
 from srm_gui.learning.sample import Sample
-
-SPARSE = 0.06  # with no more than this share of non-zero values, sparse products are quicker
 
 
 class PenalisedFamily(MomentFamily):
@@ -31,9 +30,7 @@ class PenalisedFamily(MomentFamily):
         return self.expansion.learn(sample, self.size or 1) if self.expansion else super().learn(sample)
 
     def moments(self, basis: Basis, sample: Sample) -> Moments:
-        rows, columns = sample.x.shape
-        sparse = sample.source[-1] + 2 < SPARSE * columns and rows >= columns and rows * columns > 200_000
-        if sparse and sample.classes and isinstance(basis, Columns):
+        if sample.classes and isinstance(basis, Columns) and mostly_zeros(sample):
             return Moments.of_categories(basis, sample)
         return super().moments(basis, sample)
 

@@ -88,20 +88,26 @@ class MomentFamily(Family):
 
 class MomentFitter(FoldFitter):
     family: MomentFamily
+    rows_per_term = 2  # with fewer, the rows themselves are quicker than a Gram matrix
 
     def full(self) -> ModelPath:
         self.basis = self.family.learn(self.sample)
         self.anchored = Anchored(self.family.anchors(self.sample), self.splits)
         self.design = Design(self.basis, self.sample)
         self.grams, moments = None, None
-        if self.anchored.possible and self.sample.intercept and self.sample.rows > 2 * self.basis.width:
+        tall = self.sample.rows > self.rows_per_term * self.basis.width
+        if self.anchored.possible and self.sample.intercept and tall:
             self.grams = FoldGrams(self.design, self.splits)
             moments = Moments.of_gram(self.grams.total, self.grams.lengths, self.design.level)
         self.moments = moments or moments_of(self.basis, self.sample)
         return self.family.path(self.basis, self.moments, self.sample, self.sizes)
 
+    def fold_moments(self, index: int) -> Moments | None:
+        """Where they follow from those of all rows."""
+        if not self.grams or not self.anchored.holds(index):
+            return None
+        return Moments.of_gram(self.grams.training(index), self.grams.lengths, self.design.level)
+
     def fold(self, index: int) -> ModelPath:
-        moments = None
-        if self.grams and self.anchored.holds(index):
-            moments = Moments.of_gram(self.grams.training(index), self.grams.lengths, self.design.level)
+        moments = self.fold_moments(index)
         return self.family.path(self.basis, moments, self.sample, self.sizes) if moments else super().fold(index)

@@ -25,11 +25,15 @@ class BatchFitter(FoldFitter):
     def __init__(self, family: Family, sample: Sample, sizes: Floats, splits: Splits) -> None:
         super().__init__(family, sample, sizes, splits)
         width = max(sample.rows * max(1, sample.classes - 1), 2 * sample.x.shape[1])
-        self._size = int(np.clip(BATCH_VALUES // width, FEWEST_SETS, MOST_SETS))
+        self._size = FEWEST_SETS if self.heavy() else int(np.clip(BATCH_VALUES // width, FEWEST_SETS, MOST_SETS))
         # Even and odd folds go to different batches, so that two threads can work at once.
         self._lanes = 1 if len(splits) <= self._size else 2
         self._locks = [Lock() for _ in range(self._lanes)]
         self._batch = lru_cache(4 * self._lanes)(self._fit_from)
+
+    def heavy(self) -> bool:
+        """Whether a second thread gains more than a large batch."""
+        return False
 
     @abstractmethod
     def together(self, folds: Sequence[int], shares: Floats) -> Sequence[ModelPath | None]:
