@@ -153,7 +153,7 @@ def with_categories(rows=2500):
     """Two numbers, one far from zero, and two categories of many levels, some of them rare."""
     rng = np.random.default_rng(0)
     levels = [np.minimum(rng.geometric(0.04, rows), 110) - 1, rng.integers(0, 110, rows)]
-    x = np.hstack([rng.standard_normal((rows, 2)) + [0, 1e5], *(np.eye(110)[own] for own in levels)])
+    x = np.hstack([rng.normal([0, 1e5], 1, (rows, 2)), *(np.eye(110)[own] for own in levels)])
     source = np.repeat(np.arange(4), [1, 1, 110, 110])
     y = x @ rng.standard_normal(222) + rng.standard_normal(rows)
     return Sample(x, y, 0, source, source > 1, weights=rng.uniform(1, 3, rows))

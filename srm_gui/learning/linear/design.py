@@ -83,10 +83,10 @@ class Design:
             return None
         assert isinstance(basis, Columns) and not basis.centre[sample.indicator].any()
         rows, columns, values = cells(sample)
-        terms = (values - basis.centre[columns]) / basis.scale[columns], (rows, columns)
-        parts = np.ones((sample.rows, 1)), terms, sample.y[:, None] - self.level
-        shapes = (sample.rows, 1), sample.x.shape, (sample.rows, 1)
-        design = scipy.sparse.hstack(list(map(scipy.sparse.csr_array, parts, shapes)), "csr")
+        values = (values - basis.centre[columns]) / basis.scale[columns]
+        terms = scipy.sparse.csr_array((values, (rows, columns)), sample.x.shape)
+        ones, y = (scipy.sparse.csr_array(own[:, None]) for own in (np.ones(sample.rows), sample.y - self.level))
+        design = scipy.sparse.hstack([ones, terms, y], "csr")
         return design if self.roots is None else scipy.sparse.diags_array(self.roots) @ design
 
     def gram(self, rows: Indices | None = None, transform: Floats | None = None) -> Floats:

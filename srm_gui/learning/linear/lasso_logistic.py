@@ -90,7 +90,8 @@ class _Sets:
             check_cancelled()
             step, promise, complete = sets.step(weights, chances, penalty)
             found[live] = trial = weights + step
-            going = ~((promise < 1e-3 * value) & complete)
+            # A last step leaves the pulls wrong by about its gain, which must be slight beside the penalty too.
+            going = ~((promise < np.minimum(1e-3 * value, 0.04 * self.free * penalty)) & complete)
             if not going.any():
                 break
             sets = sets.only(going)

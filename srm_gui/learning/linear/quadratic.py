@@ -1,4 +1,4 @@
-"""A Gram matrix, as the lasso needs it: solved on a few of its terms, which change little from one time to the next."""
+"""A Gram matrix that is solved again and again on some of its terms, which change little each time."""
 
 import numpy as np
 import scipy
