@@ -7,12 +7,17 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.linear_model import LogisticRegression
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Lasso, LogisticRegression
 from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import srm_gui
+from srm_gui.errors import InputError
 from srm_gui.learning.families import FAMILIES
+from srm_gui.learning.preparation.gaps import FillGaps
+from srm_gui.learning.preparation.step import PreparedFitter
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Shuffler, k_fold, leave_one_out
 from srm_gui.work import cancellable
@@ -203,3 +208,44 @@ def test_a_wide_lasso_without_a_penalty_passes_through_its_rows(units):
     path = FAMILIES["lasso"].fit(Sample.of(x, units * y), np.array([0.1 * units, 0]))
     assert path.outputs(x)[:, 1, 0] / units == pytest.approx(y, abs=1e-6)
     assert path.dimension[1] < 200
+
+
+@pytest.mark.parametrize("inputs", [5, 40])
+def test_folds_with_gaps_are_filled_and_fitted_by_their_own_rows(inputs):
+    (x, y), sizes = wavy(36, inputs), np.array([0.3, 0.03])
+    x[::5, 1] = x[3, 4] = np.nan
+    fitter = PreparedFitter([FillGaps()], FAMILIES["lasso"], Sample.of(x, y), sizes, leave_one_out(36))
+    fitter.full()
+    for row in (0, 3, 17, 35, 1):
+        rest = np.arange(36) != row
+        models = (Lasso(size, tol=1e-13, max_iter=100_000) for size in sizes)
+        pipelines = (make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), own) for own in models)
+        theirs = [own.fit(x[rest], y[rest]).predict(x[[row]])[0] for own in pipelines]
+        assert fitter.fold(row).outputs(x[[row]]).ravel() == pytest.approx(theirs, abs=1e-6)
+
+
+@pytest.mark.parametrize("kind", ["plain", "smooth", "twice"])
+def test_a_wide_ridge_leaves_rows_out_as_refits_do(kind):
+    x, y = wavy(70, 1500)
+    x = x.cumsum(axis=1) if kind == "smooth" else x
+    x[5] = x[4] if kind == "twice" else x[5]
+    sample, sizes, family = Sample.of(x, y), np.array([100, 1, 1e-2, 1e-5]), FAMILIES["ridge"]
+    fitter = family.fold_fitter(sample, sizes, leave_one_out(70))
+    fitter.full()
+    found = fitter.left_out(slice(0, 70))
+    solved = np.flatnonzero(~np.isnan(found).any(axis=1))
+    assert len(solved) >= (2 if kind == "twice" else 65)
+    for row in solved[:6]:
+        refit = family.fit(sample.take(np.delete(np.arange(70), row)), sizes)
+        assert found[row] == pytest.approx(refit.outputs(x[[row]]).ravel(), abs=1e-6)
+
+
+def test_a_fit_that_would_take_hours_is_refused():
+    x = np.random.default_rng(0).random((900_000, 8))
+    sample = Sample.of(x, x[:, 0])
+    with pytest.raises(InputError, match="nearest neighbours, the table has 900,000 rows"):
+        FAMILIES["knn"].fit(sample, np.array([5.0]))
+    assert FAMILIES["knn"].fit(Sample.of(x.round(), x[:, 0]), np.array([5.0])).points.shape == (256, 8)
+    labels = Sample.of(x, np.arange(len(x)) % 100, 100)
+    with pytest.raises(InputError, match="4,455 terms, the table has 900,000 rows"):
+        FAMILIES["polynomial"].structure([0, 1, 2], labels, len(x))

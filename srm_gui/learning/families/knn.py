@@ -9,11 +9,13 @@ import scipy
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import ALL, Family, ModelPath, by_ratios
+from srm_gui.learning.linear.effort import check_effort
 from srm_gui.learning.sample import Sample, standardisation
 from srm_gui.stored import stored
 from srm_gui.work import blocks, check_cancelled
 
 TIE = 1e-9  # distances this close, in standard deviations, are equal but for rounding
+TREE_COLUMNS = 7
 
 
 @stored("neighbours")
@@ -46,7 +48,7 @@ class Neighbours(ModelPath):
         return factors
 
     def _nearest(self, z: Floats, count: int) -> tuple[Floats, Indices]:
-        if z.shape[1] <= 7:
+        if z.shape[1] <= TREE_COLUMNS:
             distances, found = self._tree.query(z, count)
             return distances.reshape(len(z), count), found.reshape(len(z), count)
         # In many dimensions a tree visits nearly every point, and one product is quicker.
@@ -142,6 +144,9 @@ class NearestNeighbours(Family):
             z = z[order]
             starts = np.flatnonzero(np.append(True, (z[1:] != z[:-1]).any(axis=1)))
             z, tallies = z[starts], np.add.reduceat(tallies[order], starts)
+        # Each row is looked up twice, as fitted and as held out, and in many dimensions it meets every point.
+        search = len(z) * (z.shape[1] + 15) if z.shape[1] > TREE_COLUMNS else 0
+        check_effort(sample, 2 * max(search, 2_000 * sizes.max()), "nearest neighbours")
         return Neighbours(
             centre, scale, z, tallies, sizes.astype(int), sample.rows / sizes, sample.weights is not None
         )

@@ -14,16 +14,18 @@ from srm_gui.learning.linear.penalised import PenalisedFamily
 from srm_gui.learning.linear.quadratic import LARGE
 from srm_gui.learning.linear.standardised import MomentFitter, Solution
 from srm_gui.learning.linear.training_sets import BatchFitter, set_moments
+from srm_gui.learning.preparation.step import FitsInStep
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
 
 
-class Lasso(PenalisedFamily):
+class Lasso(PenalisedFamily, FitsInStep):
     name = "lasso"
     label = "Lasso"
     help = "A linear model whose penalty sets the coefficients of weak inputs to zero."
     in_sentence = "the lasso with {}"
     capacity = "the number of coefficients that are not zero"
+    couples_classes = True
 
     def default_sizes(self, sample: Sample, train_rows: int) -> Floats:
         basis = self.learn(sample)
@@ -36,10 +38,22 @@ class Lasso(PenalisedFamily):
         alike = not self.expansion and worth_following(splits)
         if sample.classes:
             return (LogisticFitter if alike else FoldFitter)(self, sample, sizes, splits)
-        if not self.expansion and columns <= LARGE and rows < 20_000:
+        if self._narrow(sample):
             return NarrowFitter(self, sample, sizes, splits)
         wide = alike and sample.intercept and rows < columns
         return (WideFitter if wide else MomentFitter)(self, sample, sizes, splits)
+
+    def _narrow(self, sample: Sample) -> bool:
+        return not (self.expansion or sample.classes) and sample.x.shape[1] <= LARGE and sample.rows < 20_000
+
+    def at_once(self, sample: Sample) -> int:
+        return 10 if self._narrow(sample) and sample.x.size < 300_000 else 1
+
+    def fit_each(self, samples: Sequence[Sample], sizes: Floats) -> list[ModelPath]:
+        bases = [self.learn(sample) for sample in samples]
+        moments = [self.moments(*own) for own in zip(bases, samples, strict=True)]
+        solutions = _of_grams(moments, sizes, samples[0].rows)
+        return [self.assemble(*own) for own in zip(bases, moments, samples, solutions, strict=True)]
 
     def regress(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
         if moments.wide and len(moments.cross) > LARGE:
@@ -47,11 +61,17 @@ class Lasso(PenalisedFamily):
             sets = lasso_paths.Sets(moments.rows.T, np.ones((1, len(moments.rows))), 0 * ones, ones)
             assert moments.targets is not None
             return _regression(moments, lasso_paths.of_rows(sets, moments.targets.T, sizes)[0])
-        found = lasso_paths.of_grams(np.array([moments.gram]), moments.cross.T, sizes, sample.rows)
-        return _regression(moments, found[0])
+        return _of_grams([moments], sizes, sample.rows)[0]
 
     def classify(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
         return _classification(LassoLogistic(moments, sample).path(sizes), sample.classes)
+
+
+def _of_grams(moments: Sequence[Moments], sizes: Floats, rows: int) -> list[Solution]:
+    grams, cross = np.array([own.gram for own in moments]), np.array([own.cross[:, 0] for own in moments])
+    return [
+        _regression(*own) for own in zip(moments, lasso_paths.of_grams(grams, cross, sizes, rows), strict=True)
+    ]
 
 
 def _regression(moments: Moments, slopes: Floats) -> Solution:
@@ -73,12 +93,9 @@ class NarrowFitter(BatchFitter, MomentFitter):
         known = {fold: moments for fold in folds if (moments := self.fold_moments(fold))}
         paths = dict[int, ModelPath]()
         if known:
-            grams, cross = zip(*((own.gram, own.cross[:, 0]) for own in known.values()), strict=True)
-            found = lasso_paths.of_grams(
-                np.array(grams), np.array(cross), self.sizes, self.splits.fewest_training_rows
-            )
-            for (fold, own), slopes in zip(known.items(), found, strict=True):
-                paths[fold] = self.family.assemble(self.basis, own, self.sample, _regression(own, slopes))
+            solutions = _of_grams(list(known.values()), self.sizes, self.splits.fewest_training_rows)
+            for (fold, moments), solution in zip(known.items(), solutions, strict=True):
+                paths[fold] = self.family.assemble(self.basis, moments, self.sample, solution)
         return [paths.get(fold) for fold in folds]
 
 

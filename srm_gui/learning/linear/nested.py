@@ -9,6 +9,7 @@ from srm_gui import limits
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import Family, FoldFitter, ModelPath
 from srm_gui.learning.linear.basis import Basis, LinearPath
+from srm_gui.learning.linear.effort import check_linear
 from srm_gui.learning.linear.least_squares import NestedLeastSquares
 from srm_gui.learning.linear.logistic import NestedLogistic, worth_following
 from srm_gui.learning.linear.training_sets import BatchFitter
@@ -43,6 +44,7 @@ class NestedFamily(Family):
         found = super().structure(sizes, sample, train_rows)
         terms = self.terms(sample, min(found[-1], 10**9)) * max(1, sample.classes - 1)
         limits.TERMS.check(min(terms, 10**18), f"The model with {self.phrase.format(f'{found[-1]:g}')}")
+        check_linear(sample, terms, len(found) // 3 + 1)  # most positions are far smaller than the last
         return found
 
     def fit(self, sample: Sample, sizes: Floats) -> LinearPath:

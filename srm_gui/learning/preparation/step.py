@@ -1,7 +1,9 @@
 """A step of preparation, and steps wrapped around the fits of any family."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from threading import Lock
 
 from srm_gui.arrays import Floats
 from srm_gui.learning.family import ALL, Family, FoldFitter, ModelPath
@@ -17,6 +19,10 @@ class Step:
 
     def fit(self, sample: Sample) -> Step:
         """This step with what it learns from a training set."""
+        return self
+
+    def for_folds(self, sample: Sample) -> Step:
+        """A first step for the training sets of `sample`, whose fits will meet no other rows."""
         return self
 
     def inputs(self, x: Floats) -> Floats:
@@ -73,6 +79,17 @@ class PreparedPath(ModelPath):
         return restore_outputs(self.steps, self.path.outputs(prepare_inputs(self.steps, x), positions))
 
 
+class FitsInStep(ABC):
+    """A family that is quicker on several small samples at once than on one after another."""
+
+    @abstractmethod
+    def at_once(self, sample: Sample) -> int:
+        """How many samples like this one are worth taking together."""
+
+    @abstractmethod
+    def fit_each(self, samples: Sequence[Sample], sizes: Floats) -> Sequence[ModelPath]: ...
+
+
 class PreparedFitter:
     """A family's fits to a sample and to its folds, with steps that learn from training rows alone."""
 
@@ -83,6 +100,9 @@ class PreparedFitter:
         self.steps, self.prepared = prepare_sample(steps, sample)
         self.shares = not any(step.learns for step in steps)
         self.inner: FoldFitter = family.fold_fitter(self.prepared, sizes, splits)
+        self._fold_steps = [*(first.for_folds(sample) for first in self.steps[:1]), *self.steps[1:]]
+        self._at_once = family.at_once(sample) if isinstance(family, FitsInStep) else 1
+        self._lock, self._batches = Lock(), dict[int, list[PreparedPath]]()
 
     def full(self) -> PreparedPath:
         return PreparedPath(self.steps, self.inner.full())
@@ -90,8 +110,23 @@ class PreparedFitter:
     def fold(self, index: int) -> PreparedPath:
         if self.shares:
             return PreparedPath(self.steps, self.inner.fold(index))
-        steps, training = prepare_sample(self.steps, self.sample.take(self.splits.train(index)))
-        return PreparedPath(steps, self.family.fit(training, self.sizes))
+        if self._at_once == 1:
+            steps, training = self._training(index)
+            return PreparedPath(steps, self.family.fit(training, self.sizes))
+        batch, place = divmod(index, self._at_once)
+        with self._lock:
+            if batch not in self._batches:
+                self._batches.pop(batch - 2, None)  # a slow thread may still want the one before
+                self._batches[batch] = self._fit_batch(range(index - place, len(self.splits))[: self._at_once])
+            return self._batches[batch][place]
+
+    def _training(self, index: int) -> tuple[tuple[Step, ...], Sample]:
+        return prepare_sample(self._fold_steps, self.sample.take(self.splits.train(index)))
+
+    def _fit_batch(self, folds: range) -> list[PreparedPath]:
+        assert isinstance(self.family, FitsInStep)
+        steps, samples = zip(*map(self._training, folds), strict=True)
+        return [PreparedPath(*own) for own in zip(steps, self.family.fit_each(samples, self.sizes), strict=True)]
 
     def left_out(self, rows: slice) -> Floats | None:
         """Rows × positions × outputs by the family's closed form; NaN where a row needs a refit."""
