@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 lazy from scipy.optimize import Bounds, minimize
 
-from srm_gui.arrays import Floats
+from srm_gui.arrays import Floats, Indices
 from srm_gui.study.laboratory.regression import Regression
 
 MOST_RUNS = 1_000
@@ -34,10 +34,11 @@ def optima(regression: Regression) -> tuple[Optimum, Optimum] | None:
 def _search(regression: Regression, runs: Floats, sign: int) -> Optimum:
     """Every point of the hull is a mixture of the runs, so the search is over the parts of that mixture."""
     indicator = regression.fit.models.encoding.indicator
-    steps = np.diag(1e-5 * np.ptp(runs, axis=0))[~indicator]
-    unit = sign * np.ptp(regression.fitted)
+    sizes: Floats = 1e-5 * np.ptp(runs, axis=0)
+    steps: Floats = np.diag(sizes)[~indicator]
+    unit = sign * float(np.ptp(regression.fitted))
     # The runs in units of those steps: differences of the model then give its gradient by the shares.
-    reduced = (runs - runs.mean(axis=0))[:, ~indicator] / np.where(steps.any(axis=1), steps.sum(axis=1), 1)
+    reduced: Floats = ((runs - runs.mean(axis=0)) / np.where(sizes > 0, sizes, 1))[:, ~indicator]
 
     def point(parts: Floats, setting: Floats) -> Floats:
         x = parts @ runs / parts.sum(axis=-1, keepdims=True)
@@ -46,14 +47,18 @@ def _search(regression: Regression, runs: Floats, sign: int) -> Optimum:
 
     def loss(parts: Floats, setting: Floats) -> tuple[float, Floats]:
         x = point(parts, setting)
-        values = (regression.fitted[0] - regression.values(np.vstack([x, x + steps, x - steps]))) / unit
-        by_shares = reduced @ np.subtract(*values[1:].reshape(2, -1)) / 2
+        values: Floats = (regression.fitted[0] - regression.values(np.vstack([x, x + steps, x - steps]))) / unit
+        above, below = values[1:].reshape(2, -1)
+        by_shares: Floats = reduced @ (above - below) / 2
         return values[0], (by_shares - np.average(by_shares, weights=parts)) / parts.sum()
 
     mixtures = np.random.default_rng(0).dirichlet(np.full(len(runs), 1 / len(runs)), 500)
-    starts, found = np.vstack([np.eye(len(runs)), mixtures]), []
-    for setting in np.unique(runs[:, indicator], axis=0)[:MOST_SETTINGS] if indicator.any() else [np.empty(0)]:
-        for start in starts[np.argsort(regression.values(point(starts, setting)) / -unit)[:3]]:
+    starts: Floats = np.vstack([np.eye(len(runs)), mixtures])
+    settings: Floats = np.unique(runs[:, indicator], axis=0) if indicator.any() else np.empty((1, 0))
+    found: list[tuple[float, Floats, Floats]] = []
+    for setting in settings[:MOST_SETTINGS]:
+        best_first: Indices = np.argsort(regression.values(point(starts, setting)) / -unit)
+        for start in starts[best_first[:3]]:
             parts = minimize(
                 loss,
                 start,
