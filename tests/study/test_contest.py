@@ -92,6 +92,14 @@ def test_an_assay_gets_its_sigmoid_and_a_decay_its_exponentials():
     assert (assay.fit.name, decay.fit.name) == ("sigmoid", "exponentials")
 
 
+def test_a_steep_rise_is_not_called_an_assay():
+    celsius = np.arange(0.0, 380, 20)
+    for seed in range(4):
+        noise = np.random.default_rng(seed).normal(0, 0.2, len(celsius))
+        result = srm_gui.analyze(celsius, np.exp(17.9 - 7100 / (celsius + 273)) + noise)
+        assert not (result.fit.name == "sigmoid" and "usual" in result.contest.reason)
+
+
 def test_nothing_beats_the_baseline_on_noise():
     beaten = 0
     for seed in range(12):

@@ -5,17 +5,16 @@ import re
 import numpy as np
 
 from srm_gui.learning.linear.basis import INTERCEPT
-from srm_gui.learning.preparation.step import prepare_inputs
 from srm_gui.report.numbers import number, share, span
 from srm_gui.study.laboratory import statistics
 from srm_gui.study.laboratory.jobs import STANDARDS, Job
 from srm_gui.study.laboratory.recoveries import TOLERANCE, recoveries
 from srm_gui.study.laboratory.regression import Regression, regression_of
-from srm_gui.study.laboratory.statistics import Estimate
+from srm_gui.study.laboratory.statistics import DOSES, Estimate
 from srm_gui.wording import capitalised
 
 MOST_TERMS = 3  # of an equation that is written out
-DOSES, TIMES = ("EC50", "Midpoint"), ("Half-life", "Doubling time")
+TIMES = ("Half-life", "Doubling time")
 
 
 def summary(regression: Regression, job: Job) -> list[str]:
@@ -83,8 +82,7 @@ def _phrase(regression: Regression, estimate: Estimate, job: Job) -> str:
         return f"{name} is not determined by these data"
     if regression.classical:
         text += f" (95%: {span(estimate.low, estimate.high)})"
-    doses = prepare_inputs(regression.steps, regression.x)
-    if estimate.name in DOSES and not doses.min() <= estimate.value <= doses.max():
+    if statistics.beyond_the_doses(regression, estimate):
         text += ", which lies outside the measured range"
     return text
 

@@ -9,7 +9,7 @@ from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.contest.paired import Paired
 from srm_gui.study.detection.standards import AMOUNT_NAME, TIME_NAME
 from srm_gui.study.laboratory.regression import regression_of
-from srm_gui.study.laboratory.statistics import determined
+from srm_gui.study.laboratory.statistics import beyond_the_doses, determined, estimates
 
 PRICE_OF_CUSTOM = 0.1
 
@@ -43,7 +43,7 @@ def customary(paired: Paired, cost: Floats, loose: Mask) -> int | None:
         design = "kinetics"
     for kind, most in CUSTOM.get(design, ()):
         for at in np.flatnonzero(close & ~loose & (paired.dimension <= most)):
-            if kinds[at] == kind:
+            if kinds[at] == kind and not _half_a_sigmoid(paired.fits[at], paired.indices[at]):
                 return int(at)
     return None
 
@@ -59,6 +59,14 @@ def loose_curves(paired: Paired) -> Mask:
             regression = regression_of(fit, index)
             loose[at] = regression is None or not determined(regression)
     return loose
+
+
+def _half_a_sigmoid(fit: Fit, index: int) -> bool:
+    """Rows that stop short of its midpoint show one bend, as any steep rise does. Standards may stop short."""
+    if fit.family.name != "sigmoid" or fit.design == "standards":
+        return False
+    regression = regression_of(fit, index)
+    return regression is not None and any(beyond_the_doses(regression, own) for own in estimates(regression))
 
 
 def _kind(fit: Fit, first: Fit) -> str:

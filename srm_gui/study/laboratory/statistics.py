@@ -10,10 +10,12 @@ from srm_gui.arrays import Floats
 from srm_gui.learning.families.polynomial import Legendre
 from srm_gui.learning.linear.basis import LinearPath
 from srm_gui.learning.nonlinear.curves import Curve
+from srm_gui.learning.preparation.step import prepare_inputs
 from srm_gui.study.laboratory.regression import Regression
 
 DETECTION, QUANTIFICATION = 3.3, 10.0  # standard deviations, as in ICH Q2
 LOOSE_RATIO = 100  # a rate or a dose whose interval spans more than this is not determined
+DOSES = ("EC50", "Midpoint")
 
 
 class Estimate(NamedTuple):
@@ -64,6 +66,12 @@ def estimates(regression: Regression, level: float = 0.95, *, coded: bool = Fals
 def determined(regression: Regression) -> bool:
     """Whether the rows fix each of a curve's parameters, as far as standard errors can tell."""
     return not regression.classical or not any(np.isnan(own.error) for own in estimates(regression))
+
+
+def beyond_the_doses(regression: Regression, estimate: Estimate) -> bool:
+    """Whether it is a sigmoid's midpoint, and lies outside the measured range."""
+    doses = prepare_inputs(regression.steps, regression.x)
+    return estimate.name in DOSES and not doses.min() <= estimate.value <= doses.max()
 
 
 def _parameters(regression: Regression, curve: Curve, level: float) -> list[Estimate]:
