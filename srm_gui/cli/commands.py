@@ -46,7 +46,10 @@ def analyze(arguments: Namespace, progress: Progress) -> str:
     if arguments.json:
         return _json(result.to_dict())
     around = sheets.neighbourhoods(result, "cv" if result.conclusions.one else "srm")
-    said: Said = [*answer.answer(result), *answer.theorems(result)]
+    said: Said = [Text(f"{document.own_title(result)}, on {result.fit.rows:,} rows.")]
+    if result.fit.target_guessed and result.settings.target is None:
+        said.append(Text("The target is a guess. Name the column to predict with --target.", "warning"))
+    said += [Text("", "heading"), *answer.answer(result), *answer.theorems(result)]
     if len(result.rivals) > 1:
         said.append(sheets.families(result))
     said += [sheets.positions(result), replace(around, rows=around.rows[:4])]

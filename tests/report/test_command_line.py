@@ -42,6 +42,13 @@ def test_auto_gives_the_books_errors(srm, public_data):
     assert found["cv_risk"] == pytest.approx(BOOK, abs=5e-6)
 
 
+def test_the_answer_names_its_target_and_says_if_that_is_a_guess(srm):
+    mixed().set_axis(list("abcdefghij")[: mixed().shape[1]], axis=1).to_csv("plain.csv", index=False)
+    guessed, named = (srm(f"analyze plain.csv --family ridge {more}") for more in ("", "--target a"))
+    assert guessed.startswith("Predicting ") and "! The target is a guess" in guessed
+    assert named.startswith("Predicting a from ") and "is a guess" not in named
+
+
 def test_python_gives_the_same_numbers(srm):
     found = json.loads(srm("analyze data.csv --target p<n --family spline --clip=-1:4 --seed 3 --json"))
     assert (
