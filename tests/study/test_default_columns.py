@@ -39,6 +39,22 @@ def test_bookkeeping_is_left_out_and_laws_are_kept(columns, target, inputs):
     assert settled({"room": ROOM, **columns, "result": target}).settings.inputs == ("room", *inputs)
 
 
+@pytest.mark.parametrize(
+    ("last", "target"),
+    [
+        ({"dose": np.tile(np.repeat([0.5, 1, 2], 20), 2)}, "length"),
+        ({"group": np.repeat(["control", "low", "high"], 40)}, "length"),
+        ({"species": np.repeat(["oak", "ash", "elm"], 40)}, "species"),
+        ({"ill": np.repeat([0, 1], 60)}, "ill"),
+        ({"grade": np.digitize(B, [3, 7])}, "grade"),
+        ({"width": B, "plot": np.repeat(["north", "east", "south"], 40)}, "plot"),
+    ],
+)
+def test_the_one_measurement_of_an_experiment_is_its_target(last, target):
+    choices = settled({"length": A, "feed": np.where(C > 5, "juice", "acid"), **last})
+    assert (choices.settings.target, choices.target_guessed) == (target, True)
+
+
 def test_parts_that_are_chosen_or_alone_are_kept_with_a_warning():
     for choices in (
         settled({"a": A, "b": B, "total": A + B}),
