@@ -76,6 +76,8 @@ def find_blocks(rows: list[Row], separator: str, depth: int = 3) -> list[Block]:
             gaps.append([])
     for block, gap in zip(blocks, gaps[1:], strict=True):
         block.rows += takewhile(lambda row: not row.apart and not profile.is_remark(row), gap)
+        if not block.header and (header := find_header([], block.rows, profile)):  # years, above a title
+            block.header, block.rows = header, block.rows[block.rows.index(header) + 1 :]
         block.rows = without_heading(without_footer(block.rows, profile), block.header, profile)
     blocks = [block for block in blocks if any(map(profile.values, block.rows))]
     if blocks and depth > 1:

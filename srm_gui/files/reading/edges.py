@@ -1,6 +1,6 @@
 """Where a block's data begin and end: after units and settings, and before statistics, remarks and codes."""
 
-from srm_gui.files.reading.profile import MEAN, TOTALS, Profile, is_summary, steps_of
+from srm_gui.files.reading.profile import MEAN, TOTALS, Profile, is_summary, numbers_of, steps_of
 from srm_gui.files.reading.separators import Row
 from srm_gui.study.data.parsing.cells import CellType
 
@@ -16,9 +16,13 @@ def without_heading(rows: list[Row], header: Row | None, profile: Profile) -> li
         return profile.is_units(row) or len(set(words)) > max(1, values) or unlabelled
 
     rows = rows[next((at for at, row in enumerate(rows) if not precedes(row)), len(rows)) :]
-    # Under a header, the only numbers that are no data are those that count the columns.
-    depth = 6 if header is None else any(set(steps_of(profile.values(row)) or ()) == {1} for row in rows[:1])
-    return rows[next((at + 1 for at in range(depth)[::-1] if _is_foreign(rows[at : at + 30], profile)), 0) :]
+    # Under a header, a row of numbers is trusted, unless it has a caption or counts the columns.
+    doubtful = [
+        at
+        for at, row in enumerate(rows[:6])
+        if not header or row.cells[0] in profile.words(row) or set(steps_of(profile.values(row))) == {1}
+    ]
+    return rows[max((at + 1 for at in doubtful if _is_foreign(rows[at : at + 30], profile)), default=0) :]
 
 
 def without_footer(rows: list[Row], profile: Profile) -> list[Row]:
@@ -36,24 +40,19 @@ def without_footer(rows: list[Row], profile: Profile) -> list[Row]:
 
 def _is_foreign(rows: list[Row], profile: Profile) -> bool:
     """Whether the first row is out of line in most columns, and carries on no time, counter or wavelength."""
-    strange = []
-    for at in [at for at, usual in profile.typed.items() if usual is CellType.NUMBER][:12]:
-        cells = [row.cells[at] for row in rows[1:] if at < len(row.cells) and row.types[at] is CellType.NUMBER]
-        if len(cells) < 8 or at not in rows[0].filled:
+    row, strange = rows[0], [True] * len(profile.words(rows[0]))
+    for at in [at for at in row.filled if row.types[at] is profile.typed.get(at) is CellType.NUMBER][:12]:
+        cells = [own.cells[at] for own in rows if at < len(own.cells) and own.types[at] is CellType.NUMBER]
+        if len(numbers := numbers_of(cells)) < 9:
             continue
-        own, steps = rows[0].cells[at], steps_of(cells)
-        try:
-            value, *others = (float(cell.replace(",", ".")) for cell in [own, *cells])
-        except ValueError:
-            strange.append(rows[0].types[at] is CellType.WORD)
-            continue
+        (value, *others), steps = numbers, steps_of(cells[1:])
         regular = steps and max(steps, key=abs) / min(steps, key=abs) < 3
         if regular and 0 < (others[0] - value) / (others[1] - others[0]) < 10:
             return False
-        whole = own.lstrip("-").isdigit() and not any(cell.lstrip("-").isdigit() for cell in cells)
+        whole = [cell for cell in cells if cell.lstrip("-").isdigit()] == cells[:1]
         far = abs(value - others[0]) > 5 * (max(others) - min(others))
         strange.append(whole or far or bool(regular and not strange))
-    return 2 * sum(strange) > len(strange) > 1
+    return len(rows) > 8 and 2 * sum(strange) > len(strange) > 1
 
 
 def _statistics_start(rows: list[Row], profile: Profile) -> int:

@@ -81,7 +81,7 @@ def _has_numbers_as_names(row: Row, following: Row, profile: Profile) -> bool:
     """Years or wavelengths head columns too. Unlike data, they run in order."""
     numbers = [cell for cell, found in zip(row.cells, row.types, strict=True) if found is CellType.NUMBER]
     steps, next_steps = steps_of(numbers), steps_of(profile.values(following))
-    if steps is None or len(row.filled) + 1 < 0.9 * profile.used:
+    if (len(numbers) > 1 and not steps) or len(row.filled) + 1 < 0.9 * profile.used:
         return False
     if profile.words(row):
         return True
@@ -92,7 +92,7 @@ def _has_numbers_as_names(row: Row, following: Row, profile: Profile) -> bool:
     if set(steps) == {1} and (numbers[0] == "0" or (numbers[0] == "1" and not row.cells[0])):  # pandas, or a plate
         return len(steps) > 1 or (numbers[0] == "0" and not row.cells[0])
     labelled = row.cells[0] != numbers[0] and len(steps) > 2 and len(set(steps)) == 1
-    return (labelled or len(steps) > 7) and next_steps is None
+    return (labelled or len(steps) > 7) and not next_steps
 
 
 def _names(header: Row, profile: Profile) -> list[str]:

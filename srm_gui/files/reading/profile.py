@@ -137,10 +137,15 @@ class Profile:
         return unlike or (apart and (length > 1 or len(row.cells) < self.width))
 
 
-def steps_of(cells: list[str]) -> list[float] | None:
-    """The differences between numbers that only rise or only fall."""
+def numbers_of(cells: list[str]) -> list[float]:
+    """None at all unless each is a plain number."""
     try:
-        steps = [b - a for a, b in pairwise(float(cell.replace(",", ".")) for cell in cells)]
+        return [float(cell.replace(",", ".")) for cell in cells]
     except ValueError:
-        return None
-    return steps if all(0 < s < 1e9 for s in steps) or all(-1e9 < s < 0 for s in steps) else None
+        return []
+
+
+def steps_of(cells: list[str]) -> list[float]:
+    """The differences between numbers that only rise or only fall."""
+    steps = [b - a for a, b in pairwise(numbers_of(cells))]
+    return steps if all(0 < s < 1e9 for s in steps) or all(-1e9 < s < 0 for s in steps) else []

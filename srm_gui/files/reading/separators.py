@@ -20,7 +20,7 @@ CELL = {
 COMMENT = re.compile(r"#|%(?:%|\s|$)|//")
 _RULE = re.compile(r"[-=_+|:\s]*(?:---|===|___)[-=_+|:\s]*|```\w*")
 _TWO_COMMAS = re.compile(r"(?:-?\d+,\d+, +)+-?\d+,\d+ *")  # one with a blank parts cells, one without is decimal
-_RUN_TOGETHER = r"(\d)-(?=\d*\.\d)"  # a minus sign has taken the blank between two fields
+_RUN_TOGETHER = r"(\d)(-\d*\.(?=\d)|\*{3,})"  # a field has taken up the blank before it
 _UNCUT_NUMBERS = re.compile(r"[-+\d.,]+ +[-+\d., ]+")
 
 
@@ -93,9 +93,9 @@ def settle(lines: Lines, start: int, given: str | None) -> tuple[Lines, str]:
     if 5 * sum(lines[number].endswith(tuple(stray)) for number in picks) > len(picks):
         lines = lines.substituted(f"[{stray}]+\n".encode(), b"\n")
     if separator == BLANKS:
-        widths = {len(re.sub(_RUN_TOGETHER, r"\1 -", lines[number]).split()) for number in picks}
+        widths = {len(re.sub(_RUN_TOGETHER, r"\1 \2", lines[number]).split()) for number in picks}
         if len(widths) < len({len(lines[number].split()) for number in picks}):
-            lines = lines.substituted(_RUN_TOGETHER.encode(), rb"\1 -")
+            lines = lines.substituted(_RUN_TOGETHER.encode(), rb"\1 \2")
     return lines, separator
 
 

@@ -1,9 +1,9 @@
 """Columns of words: categories and free text."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,11 @@ from srm_gui.study.data.parsing.wording import listed
 from srm_gui.study.data.table import Column, Kind, kind_of_labels, synonyms
 
 _FEW = 2_000  # more labels than this are names or free text, whose spelling is left alone
-_GENOTYPE = re.compile(r"(?:(.)\1)+")
+_GENOTYPE = re.compile(r"(?:(.)\1)+")  # AA, Aa and aa differ
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return normalize("NFC", " ".join(text.split()))
 
 
 def label_column(
@@ -65,7 +65,7 @@ def _usual_spellings(name: str, counts: Counter[str], notes: list[str]) -> dict[
     usual, changed = {}, []
     for label, _ in counts.most_common():
         text = tidy(label)
-        key = text if _GENOTYPE.fullmatch(text.casefold()) else text.casefold()  # AA, Aa and aa differ
+        key = text if _GENOTYPE.fullmatch(text.casefold()) else normalize("NFKC", text).casefold()
         usual[label] = first.setdefault(same.get(key, key), text)
         if usual[label] != text:
             changed.append(text)
