@@ -48,24 +48,13 @@ def _fits(row: Row, above: list[Row], first: Row, profile: Profile) -> bool:
     """The less exactly a line matches the columns, the more it must stand alone, and right above them."""
     if not could_be_names(row, profile) or not (CellType.WORD in row.types or row.extent >= profile.extent > 1):
         return False
-    names, near = _names(row, profile), [other for other in above if not profile.is_units(other)]
-    later, alike = (
-        [own for own in near if own.number > row.number],
-        [own for own in near if own.extent == row.extent],
-    )
     if row.cells[0].endswith((":", "=")) and len(row.filled) == 2 and row.text[-1] not in ":=":
         return False  # a setting
-    if profile.separator in ALIGNED:  # where any sentence has cells, so it needs a word for each column
-        if COMMENT.match(row.cells[0]):
-            indent, first_end = len(re.split(r"[^#%/\s]", row.line)[0]), len(re.split(r"\S\s", first.line)[0])
-            placed = len(names) == profile.width and indent <= max(3, first_end + 1)
-            return placed and len(later) < 3 and not _PROSE.search(row.text)
-        if 2 * sum(not any(map(str.isalnum, name)) for name in names) > len(names):
-            return False  # a banner
-        if len(row.cells) == profile.width:
-            return len(later) < 3 and sum(not COMMENT.match(own.line) for own in later) < 2
-        least = min(profile.width - 1, max(profile.typed, default=0) + 1)
-        return least <= len(names) <= profile.widest and not later and first.extent >= min(least, profile.extent)
+    near = [other for other in above if not profile.is_units(other)]
+    later = [other for other in near if other.number > row.number]
+    if profile.separator in ALIGNED:
+        return _fits_aligned(row, later, first, profile)
+    alike = [other for other in near if other.extent == row.extent]  # as in a list of settings
     worded = [own for own in later if profile.words(own) and not COMMENT.match(own.line)]
     titles = sum(bool(profile.values(own)) or not could_be_names(own, profile) for own in worded)
     if row.extent < profile.extent:
@@ -75,6 +64,22 @@ def _fits(row: Row, above: list[Row], first: Row, profile: Profile) -> bool:
     if profile.values(row):
         return not titles and sum(bool(profile.values(own)) for own in alike) < 3
     return titles < (1 if row.extent > profile.width or (len(alike) > 1 and profile.used <= 2) else 3)
+
+
+def _fits_aligned(row: Row, later: list[Row], first: Row, profile: Profile) -> bool:
+    """Between blanks any sentence has cells, so a header needs a word for each column."""
+    names = _names(row, profile)
+    if COMMENT.match(row.cells[0]):
+        indent, first_end = len(re.split(r"[^#%/\s]", row.line)[0]), len(re.split(r"\S\s", first.line)[0])
+        placed = len(names) == profile.width and indent <= max(3, first_end + 1)
+        return placed and len(later) < 3 and not _PROSE.search(row.text)
+    if 2 * sum(not any(map(str.isalnum, name)) for name in names) > len(names):
+        return False  # a banner
+    if len(row.cells) == profile.width:
+        return len(later) < 3 and sum(not COMMENT.match(own.line) for own in later) < 2
+    least = min(profile.width - 1, max(profile.typed, default=0) + 1)
+    whole = first.extent >= min(least, profile.extent) or len(names) > profile.width
+    return least <= len(names) <= profile.widest and whole and not later
 
 
 def _has_numbers_as_names(row: Row, following: Row, profile: Profile) -> bool:

@@ -20,7 +20,7 @@ CELL = {
 COMMENT = re.compile(r"#|%(?:%|\s|$)|//")
 _RULE = re.compile(r"[-=_+|:\s]*(?:---|===|___)[-=_+|:\s]*|```\w*")
 _TWO_COMMAS = re.compile(r"(?:-?\d+,\d+, +)+-?\d+,\d+ *")  # one with a blank parts cells, one without is decimal
-_RUN_TOGETHER = r"(\d)(-\d*\.(?=\d)|\*{3,})"  # a field has taken up the blank before it
+_RUN_TOGETHER = r"(\d)(?:(?=-\d*\.\d)|\*(?=\*\*))"  # a field has taken up the blank before it
 _UNCUT_NUMBERS = re.compile(r"[-+\d.,]+ +[-+\d., ]+")
 
 
@@ -58,10 +58,10 @@ def aligned(lines: Lines, numbers: Sequence[int], separator: str, width: int) ->
         cells = pattern.findall(line := lines[number])
         whole = line if len(cells) == width else whole
         if len(cells) < width and ("  " in line or "\t" in line):  # single blanks can only lack the last cells
-            found = [(*match.span(), match[0]) for match in pattern.finditer(line)]
+            found = [(*match.span(), match[0]) for match in pattern.finditer(line) if match[0].strip("*")]
             places = [match.span() for match in pattern.finditer(whole)]
             placed = [next((text for a, b, text in found if a < end and start < b), "") for start, end in places]
-            if list(filter(None, placed)) == cells:
+            if list(filter(None, placed)) == [text for _, _, text in found]:
                 cells = placed
             elif "  " in line.strip():
                 raise InputError(
@@ -93,9 +93,9 @@ def settle(lines: Lines, start: int, given: str | None) -> tuple[Lines, str]:
     if 5 * sum(lines[number].endswith(tuple(stray)) for number in picks) > len(picks):
         lines = lines.substituted(f"[{stray}]+\n".encode(), b"\n")
     if separator == BLANKS:
-        widths = {len(re.sub(_RUN_TOGETHER, r"\1 \2", lines[number]).split()) for number in picks}
+        widths = {len(re.sub(_RUN_TOGETHER, r"\1 ", lines[number]).split()) for number in picks}
         if len(widths) < len({len(lines[number].split()) for number in picks}):
-            lines = lines.substituted(_RUN_TOGETHER.encode(), rb"\1 \2")
+            lines = lines.substituted(_RUN_TOGETHER.encode(), rb"\1 ")
     return lines, separator
 
 

@@ -123,7 +123,7 @@ def is_infinite(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def as_number(shape: str, decimal: str) -> re.Match[str] | None:
     match = _NUMBERS[decimal].fullmatch(shape) if len(shape) <= _LONGEST else None
-    return match if match and ("(" in shape) == (")" in shape) else None
+    return match if match and ("(" in (match["open"], match["inner"])) == bool(match["close"]) else None
 
 
 @lru_cache(maxsize=4096)
