@@ -34,6 +34,12 @@ def test_merged_cells_fill_their_range(tmp_path):
     assert shown(read(path).table) == "Conc=0.5|0.5|2.5|2.5 Area=1|3|5|7 Area (2)=2|4|6|8"
 
 
+def test_merged_cells_of_an_ods_file(tmp_path):
+    frame = pd.DataFrame({"Conc": [0.5, 0.5, 2.5, 2.5], "n": [1, 2, 1, 2], "Area": [1, 3, 5, 7]})
+    frame.set_index(["Conc", "n"]).to_excel(tmp_path / "t.ods", merge_cells=True, startrow=2, startcol=1)
+    assert shown(read(tmp_path / "t.ods").table) == "Conc=0.5|0.5|2.5|2.5 n=1|2|1|2 Area=1|3|5|7"
+
+
 @pytest.mark.parametrize("writer", ["openpyxl", "xlsxwriter"])
 def test_formulas_that_were_never_calculated(tmp_path, writer):
     frame = pd.DataFrame({"x": [1, 2, 3], "y": [5, "=A3*2", "=A4*2"]})
@@ -89,6 +95,15 @@ def test_arff(tmp_path):
     (tmp_path / "t").write_text(head + "1.5,0\n?,1\n% paused\n2,?\n")
     table = read(tmp_path / "t").table
     assert (shown(table), table["class"].kind) == ("leaf size=1.5||2 class=0|1|", "category")
+
+
+def test_arff_strings_and_accents(tmp_path):
+    head = "@relation r\n@attribute note string\n@attribute Größe numeric\n@attribute k {süß,'a b'}\n@data\n"
+    (tmp_path / "t").write_text(head + "'it\\'s, 5%', 1.5, süß\nNA, 2, 'a b'\n", "utf-8")
+    assert shown(read(tmp_path / "t").table) == "note=it's, 5%|NA Größe=1.5|2 k=süß|a b"
+    (tmp_path / "t").write_text(head + "{1 2.5}\n", "utf-8")
+    with pytest.raises(InputError, match="sparse"):
+        read(tmp_path / "t")
 
 
 @pytest.mark.parametrize(
