@@ -102,13 +102,15 @@ def _continues(block: Block, between: list[Row], run: list[Row]) -> bool:
     titles = titles or (remarks if len(remarks) > 4 else [])  # so many comments open a section
     names = find_header([row for row in between if apart or not COMMENT.match(row.line)], run, profile)
     repeated = bool(names and header and names.text.casefold() == header.text.casefold())
-    if names and not repeated and _opens_another(names, block, titled=bool(titles), apart=apart):
-        return False
+    if names and not repeated:  # unless it is a row of data with words such as “lost”
+        words = profile.words(names)
+        lost = CellType.MARK in names.types or profile.has_labels(names) or len(set(words)) == 1 < len(words)
+        evident = apart or len(words) == len(names.filled) > 2 or not (header or len(block.rows) > 2)
+        if titles or (evident and not lost):
+            return False
     if not titles:
         widths = {len(row.cells) for row in block.rows[-20:]}
         return not apart or len(run) < 2 or len(widths) > 1 or any(len(row.cells) in widths for row in run)
-    if all(row.extent > profile.width + 2 for row in run):
-        return False
     # Under a title, a time or a counter either goes on or starts again.
     axis = [row.cells[row.filled[0]] for row in block.rows[-8:] if profile.is_data(row)]
     if len(axis) > 3 and steps_of(axis):
@@ -116,15 +118,3 @@ def _continues(block: Block, between: list[Row], run: list[Row]) -> bool:
         start = following.cells[following.filled[0]]
         return start == axis[-1] or bool(steps_of([*axis, start]))
     return not repeated and len(titles) < 3 and max(row.extent for row in run) >= profile.extent
-
-
-def _opens_another(names: Row, block: Block, *, titled: bool, apart: bool) -> bool:
-    """Whether what could be a header among the rows is one, and no row of data with words such as “lost”."""
-    profile, words = block.profile, block.profile.words(names)
-    if titled or block.rows[-1].cells[0].endswith(":"):
-        return True
-    if CellType.MARK in names.types or profile.has_labels(names) or len(set(words)) == 1 < len(words):
-        return False
-    if not block.header or len(names.filled) > len(block.header.filled) + 1:
-        return apart or len(words) > 1 or len(block.rows) < 3
-    return apart or len(words) == len(names.filled) > 2

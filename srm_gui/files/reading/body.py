@@ -81,10 +81,12 @@ def _parse(layout: Layout, plain: set[int], decimal: str, progress: Progress) ->
         texts = defaultdict[int, Any](lambda: np.full(span.stop - span.start, None))
         for rows in filter(len, (np.flatnonzero(~odd[span]), np.flatnonzero(odd[span]))):
             for at, (_, series) in enumerate(_frame(numbers[span][rows], layout, plain, decimal, marks).items()):
-                cells = series.to_numpy()[1:]
+                cells: Any = series.to_numpy()[1:]
                 if cells.dtype.kind not in "fiu":
                     texts[at][rows] = cells
-                    cells = _numbers(cells, decimal) if at in plain else np.nan
+                    if at in plain and decimal == ",":
+                        cells = [str(cell).translate(_OTHER_MARK) for cell in cells]
+                    cells = pd.to_numeric(cells, errors="coerce") if at in plain else np.nan
                 values[at, span][rows] = cells
         pieces = {}
         for at, cells in texts.items():
@@ -97,12 +99,6 @@ def _parse(layout: Layout, plain: set[int], decimal: str, progress: Progress) ->
         found.append(pieces)
         progress("Reading the rows", span.stop / len(numbers))
     return [RawColumn(own, [pieces[at] for pieces in found if at in pieces]) for at, own in enumerate(values)]
-
-
-def _numbers(cells: Any, decimal: str) -> Any:
-    return pd.to_numeric(
-        cells if decimal == "." else [str(c).translate(_OTHER_MARK) for c in cells], errors="coerce"
-    )
 
 
 def _frame(numbers: Indices, layout: Layout, plain: set[int], decimal: str, marks: list[str]) -> pd.DataFrame:

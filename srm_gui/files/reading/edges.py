@@ -11,9 +11,9 @@ def without_heading(rows: list[Row], header: Row | None, profile: Profile) -> li
     def precedes(row: Row) -> bool:
         words, values = profile.words(row), len(profile.values(row))
         if header is None:
-            return profile.is_remark(row, apart=True) or len(row.cells) < 0.8 * profile.width
-        unlabelled = not values and (len(words) > 1 or len(words) == len(row.filled) < profile.used)
-        return profile.is_units(row) or len(set(words)) > max(1, values) or unlabelled
+            surplus = CellType.NUMBER in row.types[profile.width :] or (words and len(row.cells) != profile.width)
+            return bool(surplus) or len(row.cells) < 0.8 * profile.width or profile.is_remark(row, apart=True)
+        return profile.is_units(row) or len(set(words)) > max(1, values) or (len(words) > 1 and not values)
 
     rows = rows[next((at for at, row in enumerate(rows) if not precedes(row)), len(rows)) :]
     # Under a header, a row of numbers is trusted, unless it has a caption or counts the columns.
@@ -46,12 +46,12 @@ def _is_foreign(rows: list[Row], profile: Profile) -> bool:
         if len(numbers := numbers_of(cells)) < 9:
             continue
         (value, *others), steps = numbers, steps_of(cells[1:])
-        regular = steps and max(steps, key=abs) / min(steps, key=abs) < 3
+        regular = bool(steps) and max(steps, key=abs) / min(steps, key=abs) < 3
         if regular and 0 < (others[0] - value) / (others[1] - others[0]) < 10:
             return False
         whole = [cell for cell in cells if cell.lstrip("-").isdigit()] == cells[:1]
         far = abs(value - others[0]) > 5 * (max(others) - min(others))
-        strange.append(whole or far or bool(regular and not strange))
+        strange.append(whole or far or (regular and not strange))
     return len(rows) > 8 and 2 * sum(strange) > len(strange) > 1
 
 
@@ -60,20 +60,18 @@ def _statistics_start(rows: list[Row], profile: Profile) -> int:
     words = [[row.cells[at] for at in row.filled if row.types[at] is CellType.WORD] for row in rows[-200:]]
     labels = [own[0] if own else "" for own in words]
     for start in range(-min(15, len(labels) - 1), 0):
-        first, earlier = rows[start], labels[:start]
-        misplaced = labels[start] in profile.words(first)
+        first, earlier, misplaced = rows[start], labels[:start], labels[start] in profile.words(rows[start])
         if not (is_summary(labels[start]) and profile.typed and (misplaced or len(words[start]) == 1)):
             continue
-        closing = [
-            labels[at] for at in range(start, 0) if at == start or not profile.is_remark(rows[at], apart=True)
-        ]
+        later = [labels[at] for at in range(start + 1, 0) if not profile.is_remark(rows[at], apart=True)]
+        closing = [labels[start], *later]
         known = list(filter(is_summary, closing))
         if not all(closing) or len(set(closing)) < len(closing) or len(closing) > 2 * len(known):
             continue
-        # “Average” may be a grade, and “Total protein” an analyte.
+        # “Average” may be a grade, “Max” a person, and “Total protein” an analyte.
         total, mean = any(own.casefold().rstrip(":") in TOTALS for own in known), any(map(MEAN.fullmatch, known))
-        alone = len(closing) == 1 and (total or (mean and len(set(earlier)) == len(earlier) > 4))
-        sure = alone or (len(known) > 1 and (total or mean))
-        if first.apart or (misplaced and (total or mean)) or (sure and set(closing).isdisjoint(earlier)):
+        unique = len(known) > 1 if later else total or len(set(earlier)) == len(earlier) > 4
+        evident = first.apart or misplaced or (unique and set(closing).isdisjoint(earlier))
+        if evident and (total or mean or (first.apart and not later)):
             return len(rows) + start
     return len(rows)

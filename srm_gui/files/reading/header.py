@@ -7,7 +7,7 @@ from srm_gui.files.reading.profile import Profile, steps_of
 from srm_gui.files.reading.separators import ALIGNED, BLANKS, CELL, COMMENT, GAPS, Row
 from srm_gui.study.data.parsing.cells import VALUES, CellType
 
-_PROSE = re.compile(r" (?:the|of|and|from|is|are|by|with) ")
+_PROSE = re.compile(r" (?:the|of|and|from|is|are|by|with|der|und|vom|des|del) ")
 
 
 def find_header(above: list[Row], below: list[Row], profile: Profile) -> Row | None:
@@ -30,14 +30,14 @@ def find_header(above: list[Row], below: list[Row], profile: Profile) -> Row | N
 
     header = max(reversed(names), key=merit, default=None)
     wide = [row for row in below[:10] if 2 * len(row.filled) > profile.used]
-    if not wide or (header and header is above[-1] and len(header.filled) + 1 >= len(wide[0].filled)):
+    if not wide or (header and wide[0].cells[0] and len(header.filled) + 1 >= len(wide[0].filled)):
         return header
     return wide[0] if len(below) > 1 and _has_numbers_as_names(wide[0], [*wide, below[-1]][1], profile) else header
 
 
 def could_be_names(row: Row, profile: Profile) -> bool:
     filled = len(_names(row, profile)) if profile.separator == BLANKS else len(row.filled)
-    wide = 2 * filled > profile.used or (filled + 1 == profile.used and not row.cells[0])
+    wide = 2 * filled + (not row.cells[0]) > profile.used
     short_of_row_names = filled + 1 == profile.width == len(row.cells) + 1 == 2 and 0 not in profile.typed
     beside_jottings = len(profile.full) > 1 and profile.full <= set(row.filled)
     misplaced = profile.words(row) or len(row.cells) != profile.width
@@ -58,9 +58,16 @@ def _fits(row: Row, above: list[Row], first: Row, profile: Profile) -> bool:
     worded = [own for own in later if profile.words(own) and not COMMENT.match(own.line)]
     titles = sum(bool(profile.values(own)) or not could_be_names(own, profile) for own in worded)
     if row.extent < profile.extent:
-        return len(alike) < 2 and not titles and first.extent >= profile.extent
+        return (
+            len(alike) < 2
+            and not titles
+            and first.extent >= profile.extent
+            and (row.extent > 2 or not first.apart)
+        )
+    if row is not above[-1] and set(row.types[max(profile.used, profile.extent) :]) & set(VALUES):
+        return False  # the instrument's name, a date and a serial number
     if row.extent > profile.width + 1:
-        return len(alike) < 2 and not titles and (row is above[-1] or set(row.types).isdisjoint(VALUES))
+        return len(alike) < 2 and not titles
     if profile.values(row):
         return not titles and sum(bool(profile.values(own)) for own in alike) < 3
     return titles < (1 if row.extent > profile.width or (len(alike) > 1 and profile.used <= 2) else 3)
@@ -69,12 +76,12 @@ def _fits(row: Row, above: list[Row], first: Row, profile: Profile) -> bool:
 def _fits_aligned(row: Row, later: list[Row], first: Row, profile: Profile) -> bool:
     """Between blanks any sentence has cells, so a header needs a word for each column."""
     names = _names(row, profile)
+    banner = 2 * sum(not any(map(str.isalnum, name)) for name in names) > len(names)
+    if banner or (_PROSE.search(row.text) and not any(" " in name for name in names)):
+        return False
     if COMMENT.match(row.cells[0]):
         indent, first_end = len(re.split(r"[^#%/\s]", row.line)[0]), len(re.split(r"\S\s", first.line)[0])
-        placed = len(names) == profile.width and indent <= max(3, first_end + 1)
-        return placed and len(later) < 3 and not _PROSE.search(row.text)
-    if 2 * sum(not any(map(str.isalnum, name)) for name in names) > len(names):
-        return False  # a banner
+        return len(names) == profile.width and indent <= max(3, first_end + 1) and len(later) < 3
     if len(row.cells) == profile.width:
         return len(later) < 3 and sum(not COMMENT.match(own.line) for own in later) < 2
     least = min(profile.width - 1, max(profile.typed, default=0) + 1)
@@ -88,8 +95,9 @@ def _has_numbers_as_names(row: Row, following: Row, profile: Profile) -> bool:
     steps, next_steps = steps_of(numbers), steps_of(profile.values(following))
     if (len(numbers) > 1 and not steps) or len(row.filled) + 1 < 0.9 * profile.used:
         return False
-    if profile.words(row):
-        return True
+    if profile.words(row):  # “Country, 2019, Notes”, but not “1, 2.5, lost”
+        whole = len(row.cells) == profile.width and all(map(str.isdigit, numbers))
+        return row.cells[0] not in profile.values(row) and (bool(steps) or whole)
     if not steps or next_steps == steps:
         return False
     if re.fullmatch(r"(19|20)\d\d", numbers[0]):

@@ -35,7 +35,7 @@ _ENDING = r"\.?(?: ?\(.{1,12}\))?:?"
 MEAN = re.compile(rf"(?:{_MEANS}){_ENDING}", re.IGNORECASE)
 _STATISTIC = re.compile(rf"(?:{_MEANS}|{_OTHER_STATISTICS}){_ENDING}", re.IGNORECASE)
 _UNIT = re.compile(rf"[(\[{{].*[)\]}}]|[Uu]nits?:?|{UNIT}|(?:1|{UNIT})/\S+|deg ?[CF]|date|text|count|number")
-_REMARK = re.compile(r"^(?:[#*(©]|//|===|---|\[.*\]$)|:(?: |$)")
+_REMARK = re.compile(r"^(?:[#*(©]|//|===|---|(?:END|EOF)(?:\b|_)|\[.*\]$)|:(?: |$)")
 
 
 def is_summary(label: str) -> bool:
@@ -132,9 +132,11 @@ class Profile:
             return True
         if values:
             return apart and len(row.cells) < self.width
+        # A title is longer than the labels of its column, or unlike labels that are all alike or all repeat.
         length, lengths = len(text.split()), {len(label.split()) for label in labels} or {0}
-        unlike = length > max(lengths) + 1 or (len(labels) > 9 and len(lengths) == 1 and length not in lengths)
-        return unlike or (apart and (length > 1 or len(row.cells) < self.width))
+        odd = len(labels) > 9 and len(lengths) == 1 and length not in lengths
+        new = text not in self.labels[first] and self.labels[first].total() > 5 * len(labels) > 0
+        return apart or odd or new or length > max(lengths) + 1
 
 
 def numbers_of(cells: list[str]) -> list[float]:
