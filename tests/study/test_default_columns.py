@@ -44,6 +44,7 @@ def test_bookkeeping_is_left_out_and_laws_are_kept(columns, target, inputs):
     [
         ({"dose": np.tile(np.repeat([0.5, 1, 2], 20), 2)}, "length"),
         ({"group": np.repeat(["control", "low", "high"], 40)}, "length"),
+        ({"chick": np.arange(ROWS) // 6 * 7 % 20, "diet": np.arange(ROWS) // 30}, "length"),
         ({"species": np.repeat(["oak", "ash", "elm"], 40)}, "species"),
         ({"ill": np.repeat([0, 1], 60)}, "ill"),
         ({"grade": np.digitize(B, [3, 7])}, "grade"),

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
 from srm_gui.study.data.screening import REMARK_NAME, SUBJECT_NAME, unfit
 from srm_gui.study.data.table import Column
@@ -60,20 +61,28 @@ def likely_targets(columns: Sequence[Column], spectrum: Collection[str]) -> tupl
 def _by_position(columns: Sequence[Column], likely: Sequence[Column]) -> Column:
     """The last column, unless the table ends in its rows' names, or in a factor of its one measurement."""
     last, numbers = columns[-1], [column for column in likely if column.kind == "number"]
-    measured = [column for column in numbers if len(np.unique(column.present[:MOST_ROWS])) > MOST_LEVELS]
-    if len(measured) == 1 and _is_factor(likely[-1]) and not monotone(measured[0].present):
+    measured = [column for column in numbers if _is_measurement(column)]
+    if len(measured) == 1 and _is_factor(likely[-1]):
         return measured[0]
     if last.kind == "text" and not last.missing and not REMARK_NAME.fullmatch(last.name) and len(numbers) > 2:
         return numbers[0]
     return likely[-1]
 
 
+def _is_measurement(column: Column) -> bool:
+    values = column.present[:MOST_ROWS]
+    return len(np.unique(values)) > MOST_LEVELS and not _in_runs(values) and not monotone(values)
+
+
 def _is_factor(column: Column) -> bool:
     """A few levels, listed in turn, as an experimenter sets them. Two may well be cases and controls."""
     if CLASS_NAME.fullmatch(column.name) and "group" not in column.name.casefold():
         return False
-    values = column.present
-    return bool(np.mean(values[1:] != values[:-1]) <= 0.2 and 2 < len(np.unique(values)) <= MOST_LEVELS)
+    return _in_runs(column.present) and 2 < len(np.unique(column.present)) <= MOST_LEVELS
+
+
+def _in_runs(values: Floats) -> bool:
+    return bool(np.mean(values[1:] != values[:-1]) <= 0.2)
 
 
 def _signal(likely: Sequence[Column]) -> Column | None:
