@@ -56,6 +56,24 @@ def test_the_one_measurement_of_an_experiment_is_its_target(last, target):
     assert (choices.settings.target, choices.target_guessed) == (target, True)
 
 
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_numbered_subjects_are_groups_whatever_their_heading_but_amounts_are_inputs(seed, shuffled):
+    rng = np.random.default_rng(seed)
+    number, week = np.divmod(rng.permutation(160) if shuffled else np.arange(160), 8)
+    noise = week + rng.normal(0, 0.5, 160)
+    followed = settled({"herd": number + 301, "week": week, "y": rng.normal(0, 2, 20)[number] + noise})
+    assert (followed.settings.group, followed.settings.inputs) == ("herd", ("week",))
+    for effect in (number / 3, 4 * np.sin(number / 4), 0):
+        assert settled({"salt": number, "week": week, "y": effect + noise}).settings.group is None
+
+
+def test_a_count_of_fish_is_an_input_and_a_numbered_rat_is_a_group():
+    fish, rat = np.random.default_rng(1).geometric(0.3, ROWS), np.arange(ROWS) % 15
+    assert settled({"fish": fish, "b": B, "y": fish + A / 9}).settings.group is None
+    assert settled({"Rat": rat, "b": B, "y": C[rat] + A / 9}).settings.group == "Rat"
+
+
 def test_parts_that_are_chosen_or_alone_are_kept_with_a_warning():
     for choices in (
         settled({"a": A, "b": B, "total": A + B}),

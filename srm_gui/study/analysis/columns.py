@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.detection.giveaways import find_giveaways, other_forms
 from srm_gui.study.detection.inputs import default_inputs
-from srm_gui.study.detection.replicates import repeating_identifier
 from srm_gui.study.detection.side_by_side import Stacked, stack_replicates
+from srm_gui.study.detection.subjects import repeating_identifier
 from srm_gui.study.detection.targets import holds_classes, likely_targets
 from srm_gui.study.detection.wavelengths import find_wavelengths
 from srm_gui.study.setup.settings import WEIGHTS, Settings

@@ -6,54 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from srm_gui.arrays import Floats, Indices
-from srm_gui.study.data.screening import REMARK_NAME, names_subjects
 from srm_gui.study.data.table import Column
-from srm_gui.study.detection.measures import (
-    MOST_ROWS,
-    matrix,
-    monotone,
-    planned,
-    share_explained,
-    spaced,
-    standardised,
-)
+from srm_gui.study.detection.measures import MOST_ROWS, matrix, monotone, planned, spaced, standardised
 
 FEWEST_SETS = 5
 LARGEST_SET = 12
-LABEL_NAME = re.compile(
-    r"(name|item|individual|mouse|rat|tablet|vial|probe|próbka|muestra|échantillon)[\W_]*(no|nr|name|code)?\W*",
-    re.I,
-)
 # What marks a replicate at the end of a name: S01_1, S01 (2), S01-rep3, S1r2, Tablet 1a, Oak B, S01_1.spc.
 MARKED = re.compile(
     r"(.*?[^\W_])(?:[\W_]+(?:(?:rep(?:licate|eat)?|r|scan|run|inj)[\W_]*)?(\d{1,3})|"
     r"(?<=\d)(?:rep|r)(\d{1,2})|(?:[\W_]+|(?<=\d))([a-l]))\W*(?:\.[a-z]\w{1,4})?",
     re.IGNORECASE,
 )
-
-
-def repeating_identifier(columns: Sequence[Column], target: Column) -> Column | None:
-    """A column that names each row's subject: by its heading, or as names whose rows agree in the target."""
-    for column in columns:
-        named = names_subjects(column.name)
-        names = column.kind == "text" or (column.labelled and LABEL_NAME.fullmatch(column.name))
-        names = names and not REMARK_NAME.fullmatch(column.name)
-        if not (named or names) or column.kind == "date" or column.missing > len(column.values) / 10:
-            continue
-        values = column.present
-        most = (0.8 if named else 0.5) * len(values)
-        if (values[:20] % 1).any():
-            continue
-        if not FEWEST_SETS <= len(np.unique(values)) <= most or (values % 1).any():
-            continue
-        if named or _alike(np.unique(values, return_inverse=True)[1], target.values[~np.isnan(column.values)]):
-            return column
-    return None
-
-
-def _alike(sets: Indices, values: Floats) -> bool:
-    freedom = min(int(sets.max()), len(sets) - int(sets.max()) - 1)
-    return share_explained(sets, values) > max(0.1, 2 / np.sqrt(freedom))
 
 
 def sets_by_name(column: Column) -> Indices | None:
