@@ -15,9 +15,9 @@ class LogInputs(Step):
     columns: Indices
 
     def inputs(self, x: Floats) -> Floats:
-        x = x.copy()
+        x, floored = x.copy(), np.maximum(x[:, self.columns], 0)
         with np.errstate(divide="ignore"):  # −∞ marks a new value that has no logarithm
-            x[:, self.columns] = np.log(np.maximum(x[:, self.columns], 0))
+            x[:, self.columns] = np.log(floored)
         return x
 
     def names(self, names: list[str]) -> list[str]:

@@ -19,7 +19,8 @@ def rules(result: Result) -> Figure:
     panels, axis = [], knob_axis(result)
     for ink, (rule, curve) in enumerate(result.conclusions.curves.items()):
         relative = rule in ("aicc", "bic") and np.isfinite(curve.min())
-        values = np.where(result.fit.empirical_risk < FAILED / 2, curve - (curve.min() if relative else 0), np.nan)
+        shifted = curve - curve.min() if relative else curve
+        values = np.where(result.fit.empirical_risk < FAILED / 2, shifted, np.nan)
         limits = focus([values])
         look = Series("line", values, name=RULES[rule], ink=ink, symbol="o", size=4, in_legend=False)
         series = curve_series(look, values, result.selected[rule]) + arrows([(look, values)], limits[1])

@@ -16,7 +16,8 @@ def outlier(problem: Problem, walked: Walk) -> list[str]:
     if sample.classes or tested.sum() < 20:
         return []
     rows = probe.rows[tested]
-    errors = np.minimum(np.abs(probe.held_out[tested, :, 0] - sample.y[rows, None]), 1e100) ** 2
+    residuals = probe.held_out[tested, :, 0] - sample.y[rows, None]
+    errors = residuals.clip(-1e100, 1e100) ** 2
     if sample.weights is not None:
         errors *= sample.weights[rows, None]
     without = np.sort(errors, axis=0)[:-1].mean(axis=0)

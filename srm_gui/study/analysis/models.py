@@ -109,7 +109,8 @@ class Models:
             raise InputError("No rows remain to measure true risks on.")
         with np.errstate(over="ignore"):
             losses = loss(self.outputs([own[usable] for own in values]), y[usable])
-            return np.asarray(np.fmin(np.average(losses, axis=0, weights=weights[usable]), FAILED))
+            risks = np.average(losses, axis=0, weights=weights[usable])
+        return np.fmin(risks, FAILED)
 
     @property
     def names(self) -> list[str]:

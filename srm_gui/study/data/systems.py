@@ -72,7 +72,8 @@ class Simulation(Checked):
             return function(*x.T)
         basis, weights, _ = _paper_system(self.terms, self.seed)
         parts = parallel_map(lambda cut: basis.combine(x[cut], weights), blocks(len(x), self.terms))
-        return np.asarray(np.clip(np.concatenate(list(parts))[:, 0], -1, 1))
+        values: Floats = np.concatenate(list(parts))[:, 0]
+        return values.clip(-1, 1)
 
     def draw(self) -> Table:
         system, rng = SYSTEMS[self.system], np.random.default_rng([self.seed, self.sample, 52])

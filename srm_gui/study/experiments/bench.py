@@ -113,9 +113,9 @@ class LearningCurve:
 
     def size(self, rule: str, quantile: float = 0.5) -> Floats:
         """The size that a rule chose."""
-        return np.array(
-            [np.quantile(o.sizes[o.selected[rule] - 1], quantile, method="nearest") for o in self.outcomes]
-        )
+        chosen = [outcome.sizes[outcome.selected[rule] - 1] for outcome in self.outcomes]
+        sizes = [np.quantile(own, quantile, method="nearest") for own in chosen]
+        return np.array(sizes)
 
     def to_dict(self) -> dict[str, Any]:
         risks = {f"{name}_risk": self.risk(name) for name in ("empirical", "cv", "true")}

@@ -109,7 +109,8 @@ class Inversion:
         """The solution nearest to each x, also beyond the fitted range; NaN if there is none."""
         found = np.full(len(y), np.nan)
         for cut in blocks(len(y), len(self.grid)):
-            distances = np.where(self.crossings(y[cut]), np.abs(self.grid[1:] - x[cut, None]), np.inf)
+            apart = np.abs(self.grid[1:] - x[cut, None])
+            distances = np.where(self.crossings(y[cut]), apart, np.inf)
             found[cut] = np.where(
                 distances.min(axis=1) < np.inf, self.solve(y[cut], distances.argmin(axis=1)), np.nan
             )
