@@ -19,7 +19,7 @@ from training.cases import Case
 from training.lessons import lessons_of
 
 NETWORKS = 4
-FIRST_PROBLEM = 10_000  # the earlier ones are kept for comparing designs
+FIRST_PROBLEM = 30_000  # the first 10,000 are kept for comparing designs
 
 
 def feature_names():
@@ -46,11 +46,13 @@ def fit_and_store(lessons, options):
             descent.train(lessons, seed=seed, epochs=options.epochs, rate=options.rate, start=start)
             for seed, start in enumerate(starts)
         ]
-    if not options.anew:  # a short run forgets some of what a long one learned, which the mean of the two keeps
+    if not options.anew:  # a short run forgets some of what a long one learned, which a mean of the two keeps
         pairs = zip(starts, fitted, strict=True)
-        fitted = [{name: (start[name] + own[name]) / 2 for name in own} for start, own in pairs]
+        fitted = [
+            {name: start[name] + options.share * (own[name] - start[name]) for name in own} for start, own in pairs
+        ]
     stage = {"script": "training", "version": VERSION, "numpy": np.__version__, "lessons": len(lessons)}
-    stage |= {name: getattr(options, name) for name in ("first", "problems", "epochs", "rate")}
+    stage |= {name: getattr(options, name) for name in ("first", "problems", "epochs", "rate", "share")}
     stacks = {name: np.float16([weights[name] for weights in fitted]) for name in fitted[0]}
     np.savez_compressed(options.output, features=names, provenance=json.dumps([*history, stage]), **stacks)
 
@@ -59,9 +61,10 @@ def parse(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--anew", action="store_true", help="start from random weights")
     parser.add_argument("--first", type=int, default=FIRST_PROBLEM, help="the seed of the first problem")
-    parser.add_argument("--problems", type=int, default=16_000)
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--problems", type=int, default=14_000)
+    parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--rate", type=float, default=1e-3)
+    parser.add_argument("--share", type=float, default=0.75, help="of the new weights, beside the stored ones")
     parser.add_argument("--output", type=Path, default=network.FILE)
     return parser.parse_args(arguments)
 

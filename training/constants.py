@@ -16,7 +16,7 @@ from srm_gui.learning.calibration import curves, positions, series
 from srm_gui.study import intervals
 from srm_gui.study.result import analyse
 from srm_gui.work import one_blas_thread
-from training import designs, problems, scoring
+from training import contest, designs, problems, scoring
 
 LEAST_COVERAGE = 0.93  # over all problems, so that the hardest kinds still reach about 0.85
 TAIL = 0.05  # of the true risks, on either side of their interval
@@ -85,9 +85,9 @@ def any_table(rng):
 
 
 def recommended_models(count):
-    """Each case, its recommended fit, the number of families tried, and the recommended model's true risk."""
+    """Each recommended fit, the number of families tried, and its true risk. Near winners count as winners."""
     others = [designs.standards, designs.surface, designs.blocks, designs.few_groups]
-    draws = [any_table] * 3 + [problems.draw] * 4 + [designs.series] * 2 + others
+    draws = [any_table] + [problems.draw, problems.linear, designs.series] * 4 + others * 2 + [problems.wavy]
     for number, case in enumerate(cases(draws, count)):
         losses = (
             ("brier", "brier", "error", "log") if case.expected.ndim == 2 else ("squared",) * 3 + ("absolute",)
@@ -97,15 +97,26 @@ def recommended_models(count):
             result = analyse(*case.posed())
         except InputError:
             continue
-        if (fit := result.fit).calibration.method != "exact":
+        fits = near_winners(result.contest) if result.contest else [result.fit]
+        for fit in (fit for fit in fits if fit.calibration.method != "exact"):
             risk = case.true_risk(case.outputs(fit.models), fit.loss.name)[fit.calibration.recommended]
-            yield case, fit, len(result.rivals), risk
+            yield fit, len(result.rivals), risk
+    for number in range(count // len(draws)):
+        try:
+            held, risks = contest.contest(number)
+        except InputError:
+            continue
+        yield from ((fit, len(risks), risks[held.fits.index(fit)]) for fit in near_winners(held))
+
+
+def near_winners(held):
+    return [fit for fit, excess in zip(held.fits, held.excess, strict=True) if excess <= held.excess.min() + 0.02]
 
 
 def quantile_factors(terms, heights, share):
     """Quantile regression, as a linear program in the factors and the misses on either side."""
     # Doubt can only widen an interval.
-    bounds = [(0, 20) if share > 0.5 else (-20, 0)] * 2 + [(0, 1)]
+    bounds = [(0, 20) if share > 0.5 else (-20, 0)] * (terms.shape[1] - 1) + [(0, 1)]
     each = sparse.eye(len(heights))
     costs = np.concatenate([np.zeros(len(bounds)), np.repeat([share, 1 - share], len(heights))])
     misses = [(0, None)] * (2 * len(heights))
@@ -115,7 +126,7 @@ def quantile_factors(terms, heights, share):
 
 def risk_factors(models):
     records = {kind: [] for kind in intervals.RISK_FACTORS}
-    for _, fit, size, risk in models:
+    for fit, size, risk in models:
         index, floor = fit.calibration.recommended, intervals.risk_floor(fit)
         height = np.log(max(risk, floor / 10) / (fit.cv_risk[index] + floor))
         records[intervals.kind_of(fit, size)].append([*intervals.risk_terms(fit, index), height])
@@ -137,7 +148,7 @@ def main(what, count=None):
                 draws = [designs.standards, designs.standards, designs.surface]
                 print(search(curves, list(solved(draws, int(count or 900)))))
             case "risk":
-                print(risk_factors(recommended_models(int(count or 2_600))))
+                print(risk_factors(recommended_models(int(count or 1_760))))
             case _:
                 sys.exit(__doc__)
 

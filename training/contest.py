@@ -21,20 +21,20 @@ SEED = 77
 
 
 def contest(number):
-    """The fits of one random table, and the true risk of each one's recommended model."""
+    """The contest on one random table, and the true risk of each family's recommended model."""
     sample, new = draw(np.random.default_rng([SEED, number]))
-    fits = srm_gui.analyze(sample, "y", inputs=list(sample)[:-1], cv="k-fold", seed=number).contest.fits
+    held = srm_gui.analyze(sample, "y", inputs=list(sample)[:-1], cv="k-fold", seed=number).contest
     rows = Table("new rows", tuple(to_columns(new)))
-    y, risks = fits[0].models.target.read(rows["y"]), []
-    for fit in fits:
+    y, risks = held.fits[0].models.target.read(rows["y"]), []
+    for fit in held.fits:
         predicted = fit.models.predict(fit.models.read(rows), fit.calibration.recommended + 1)
         risks.append(fit.loss(predicted.outputs[:, None], y).mean())
-    return fits, np.array(risks)
+    return held, np.array(risks)
 
 
-def lesson(fits, risks):
+def lesson(held, risks):
     """The evidence, and which family was the best. Identical models share that."""
-    paired, best = Paired.of(fits), risks <= risks.min() * (1 + 1e-12)
+    paired, best = Paired.of(held.fits), risks <= risks.min() * (1 + 1e-12)
     return chances.describe(paired, chances.wins(chances.draw_risks(paired))), best / best.sum()
 
 

@@ -16,14 +16,15 @@ OPTIMISM = 2  # the model was chosen for its held-out errors, which flatters the
 FEW_ROWS = 40  # fewer errors than this show no skew
 
 # For each kind of sample, the factors on `risk_terms` that give ln(low / C_k) and ln(high / C_k).
-# `python -m training.constants risk` fits them.
+# `python -m training.constants risk` fits them. The last four kinds keep the factors of a fit without the third
+# and fourth terms, since with those, groups and blocks were covered less often on other problems.
 RISK_FACTORS = {
-    "winner": ((-2.25, 0.0, 0.03), (4.06, 0.0, 0.01)),
-    "rows": ((-2.65, 0.0, 0.17), (4.46, 4.58, 0.0)),
-    "groups": ((-1.35, 0.0, 0.6), (2.8, 1.69, 0.06)),
-    "blocks": ((-0.38, -1.63, 0.0), (13.77, 0.0, 0.0)),
-    "time": ((-2.07, -2.29, 1.0), (1.42, 4.13, 1.0)),
-    "design": ((-2.63, 0.0, 0.65), (4.85, 0.29, 0.18)),
+    "winner": ((-1.94, 0.0, 0.0, 0.0, 0.08), (1.76, 0.0, 2.5, 5.52, 0.0)),
+    "rows": ((-2.21, 0.0, 0.0, -0.3, 0.3), (2.3, 0.0, 0.19, 11.53, 0.0)),
+    "groups": ((-1.35, 0.0, 0.0, 0.0, 0.6), (2.8, 1.69, 0.0, 0.0, 0.06)),
+    "blocks": ((-0.38, -1.63, 0.0, 0.0, 0.0), (13.77, 0.0, 0.0, 0.0, 0.0)),
+    "time": ((-2.07, -2.29, 0.0, 0.0, 1.0), (1.42, 4.13, 0.0, 0.0, 1.0)),
+    "design": ((-2.63, 0.0, 0.0, 0.0, 0.65), (4.85, 0.29, 0.0, 0.0, 0.18)),
 }
 
 
@@ -51,7 +52,11 @@ def kind_of(fit: Fit, contest_size: int) -> str:
 
 
 def risk_terms(fit: Fit, index: int) -> Floats:
-    """C_k's relative error; what a small sample cannot see; and ln(a second estimate / C_k)."""
+    """What widens the interval, and last ln(a second estimate / C_k), which moves it.
+
+    The first are C_k's relative error; what a small sample cannot see; the tails of the target, which show where
+    the errors' do not yet; and the doubt about the choice, which is large where a model may go wild.
+    """
     folds, floor = fit.fold_risks[:, index], risk_floor(fit)
     risk = folds.mean() + floor
     if fit.scheme == "forward":  # one span is to be predicted, and it varies as much as any
@@ -62,7 +67,19 @@ def risk_terms(fit: Fit, index: int) -> Floats:
         other = np.log(min((fit.empirical_risk[index] + floor) / risk, 1) + 1e-6)
         error, count = _relative_error(fit, index, risk)
         error /= 1 + error  # where it is large, a few rows make it so, and they make C_k high rather than low
-    return np.array([error, 1 / count, other])
+    cost = 0.0 if fit.calibration is None else np.log1p(fit.calibration.excess[fit.calibration.recommended])
+    return np.array([error, 1 / count, _tails(fit, count), np.sqrt(min(cost, 1) / count), other])
+
+
+def _tails(fit: Fit, count: int) -> float:
+    """The relative error of a numeric target's own spread, kept below a half."""
+    if fit.models.target.levels:
+        return 0.0
+    targets, weights = fit.targets, np.ones(fit.rows) if fit.weights is None else fit.weights
+    centre = np.full((fit.rows, 1, 1), np.average(targets, weights=weights))
+    losses = weights * fit.loss(centre, targets)[:, 0]
+    error = (losses / (losses.mean() + 1e-300)).std() / count**0.5
+    return float(error / (1 + 2 * error))
 
 
 def risk_floor(fit: Fit) -> float:

@@ -159,3 +159,8 @@ def test_likely_sets_cover_and_stay_small():
     found = scoring.report({name: suite[name] for name in names}, 60, seed=5).loc["all"]
     assert found["covers"] >= 0.85
     assert found["perplexity"] < 0.86 * found["fold-se perplexity"]
+
+
+@pytest.mark.parametrize("name", ["claims, knn", "Ishigami, knn, 0/1 loss"])
+def test_the_sets_of_neighbours_hold_on_heavy_tailed_and_wavy_targets(name):
+    assert scoring.report({name: benchmark.problems()[name]}, 40, seed=5).loc["all", "covers"] >= 0.8

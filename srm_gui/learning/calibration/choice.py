@@ -11,8 +11,8 @@ from srm_gui.theory import criteria
 
 AS_GOOD = 0.02  # likely extra risk, beyond that of the choice, that nobody would notice
 LEANING = 0.3  # of the networks' choice towards the likelier position, where two would cost about the same
-NEXT_TO_NOTHING = 0.15  # of the least regret
-BLUR = 0.1  # of the least regret in a series, which the continuations tell no more finely
+NEXT_TO_NOTHING = 0.05  # of the least cost, with that leaning
+BLUR = 0.1  # of the least regret, which continuations and folds tell no more finely
 PRICE_OF_AICC = 0.2  # the most regret that is paid for following it
 
 
@@ -25,14 +25,16 @@ def choose(
         return usual, ""
     usual_regret = np.interp(usual, weighed, regret)
     positions, chances, regret = weighed[allowed], chances[allowed], regret[allowed]
-    least = regret[np.argmin(regret / np.maximum(chances, 1e-12) ** (LEANING if method == "network" else 0))]
+    cost = regret / np.maximum(chances, 1e-12) ** (LEANING if method == "network" else 0)
+    least = regret[cost.argmin()]
     if customary := _by_custom(evidence, comparison, positions, regret - least):
         return customary
 
-    slack = {"curves": AS_GOOD, "series": BLUR * least}.get(method, min(NEXT_TO_NOTHING * least, AS_GOOD / 2))
-    near = regret <= least + slack
-    if method == "network" and regret[chances.argmax()] <= least + AS_GOOD / 2:
-        near[chances.argmax()] = True
+    if method == "network":
+        near = (cost <= (1 + NEXT_TO_NOTHING) * cost.min()) & (regret <= least + AS_GOOD / 2)
+        near[chances.argmax()] |= regret[chances.argmax()] <= least + AS_GOOD / 4
+    else:
+        near = regret <= least + (AS_GOOD if method == "curves" else BLUR * least)
     simplest = int(near.argmax())
     index = int(positions[simplest])
     if method == "network":

@@ -15,6 +15,7 @@ from srm_gui.learning.calibration.features import describe
 
 FILE = RESOURCES / "calibration.npz"  # beside the weights, it holds `features` and `provenance`
 CONTEXTS, BLOCKS = 6, 3
+HEDGE = (0, 1.4), (0.15, 0.5)  # from normal errors to long tails: the plain reading's share, for neighbours
 
 Weights = dict[str, Floats]
 
@@ -33,7 +34,20 @@ def weigh(evidence: Evidence, positions: Indices) -> tuple[Floats, Floats]:
     found = describe(evidence, positions)
     given = found.features[None], contexts(found.focus[None]), np.log(found.first_guess[None])
     log_odds, log_regrets = forward(load_networks(found.names), *given)
-    return softmax(log_odds, axis=1).mean(axis=0), np.exp(log_regrets.clip(-30, 30).mean(axis=0))
+    chances = softmax(log_odds, axis=1).mean(axis=0)
+    if evidence.family == "knn":
+        # Its risk is so flat that a few large errors decide what is best, and the networks are too sure of it.
+        share = np.interp(found.features[0, found.names.index("noise_kurtosis")], *HEDGE)
+        chances = (1 - share) * chances + share * _by_standard_error(evidence, positions)
+    return chances, np.exp(log_regrets.clip(-30, 30).mean(axis=0))
+
+
+def _by_standard_error(evidence: Evidence, positions: Indices) -> Floats:
+    """Chances that fall with C_k's height above the least, in standard errors of the least."""
+    risks = evidence.cv_risk[positions]
+    folds = evidence.walk.fold_risks[:, positions[risks.argmin()]] / (risks.min() + evidence.resolution)
+    error = (folds.std() / evidence.folds**0.5 + 1e-3) * (risks.min() + evidence.resolution)
+    return np.asarray(softmax(-2 * np.minimum(risks - risks.min(), 50 * error) / error))
 
 
 @cache
