@@ -17,7 +17,7 @@ NEW_ROWS = 5_000
 def professional(x, y, classes):
     """Ridge, additive splines, a forest and boosting in five folds; the best is fitted to all rows."""
     if classes:
-        linear = linear_model.LogisticRegressionCV(Cs=np.logspace(-3, 2, 6), scoring="neg_brier_score")
+        linear = linear_model.LogisticRegressionCV(alphas=np.logspace(3, -2, 6), scoring="neg_brier_score")
         forest, boosting = ensemble.RandomForestClassifier, ensemble.HistGradientBoostingClassifier
     else:
         linear = linear_model.RidgeCV(np.logspace(-3, 4, 20))

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+import scipy
 
 from srm_gui.learning.linear.basis import Columns
+from srm_gui.learning.linear.categories import pair_products
 from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.sample import Sample
 
@@ -18,3 +20,10 @@ def test_sparse_moments_are_those_of_the_rows():
         assert getattr(sparse, name) == pytest.approx(getattr(dense, name), abs=1e-8), name
     terms, offsets = sparse.sparse
     assert terms.toarray().T + offsets == pytest.approx(dense.unweighted(dense.rows), abs=1e-7)
+
+
+def test_products_of_pairs_sum_to_the_gram_matrix():
+    rng = np.random.default_rng(0)
+    terms, weights = rng.standard_normal((7, 40)) * (rng.random((7, 40)) < 0.25), rng.random(40)
+    found = pair_products(scipy.sparse.csr_array(terms)) @ weights
+    assert found.reshape(7, 7) == pytest.approx(terms * weights @ terms.T)

@@ -199,7 +199,9 @@ def test_folds_of_the_lasso_that_are_fitted_in_step_meet_the_conditions(data, cl
 
 
 def test_a_lasso_of_many_levels_meets_the_conditions():
-    assert_folds_are_optimal(with_categories(), 1e-5)
+    sample = with_categories()
+    assert_folds_are_optimal(sample, 1e-5)
+    assert_folds_are_optimal(replace(sample, y=(sample.y > np.median(sample.y)) * 1, classes=2), 0.03)
 
 
 @pytest.mark.parametrize("units", [1e-60, 1, 1e60])

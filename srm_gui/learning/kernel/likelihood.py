@@ -64,7 +64,8 @@ class Posterior:
         mean = np.append(np.full(count, level - np.log(inputs) / 2), [0, -1 - np.log(inputs), -1])
         return cls(blocks, owner, mean, precision)
 
-    def at(self, parameters: Floats) -> Point:
+    def at(self, parameters: Floats, *, slopes: bool = True) -> Point:
+        """Without `slopes`, the gradient and the information are the prior's alone."""
         gradient, information = self.precision @ (parameters - self.mean), self.precision.copy()
         value, freedom = gradient @ (parameters - self.mean) / 2, 0.0
         relevance, (a, b, s) = np.exp(parameters[self.owner]), np.exp(parameters[-3:])
@@ -73,28 +74,33 @@ class Posterior:
             check_cancelled()
             z, noise = coordinates * relevance, s / weights
             smooth, decay = matern(z, z)
-            covariance = a * smooth + b * additive + 1
+            covariance = a * smooth
+            covariance += b * additive
+            covariance += 1
             covariance.flat[:: len(z) + 1] += noise + 10 * (a + b) * jitter(z)
             factor = np.linalg.cholesky(covariance)
             root = triangular.invert(factor.T)
-            inverse = np.dot(root, root.T)
-            alphas = np.dot(inverse, targets)
+            alphas = np.dot(root, np.dot(root.T, targets))
             value += targets.shape[1] * np.log(factor.diagonal()).sum() + np.vdot(alphas, targets) / 2
-            freedom += len(z) - inverse.diagonal() @ noise
+            freedom += len(z) - np.vecdot(root, root) @ noise
+            if not slopes:
+                continue
 
             # The gradient is ½ Σ surplus·∂K, and a column's ∂K is −a·decay·(the squared differences of its z).
-            surplus = targets.shape[1] * inverse - np.dot(alphas, alphas.T)
+            inverse = np.dot(root, root.T)
+            surplus = np.dot(alphas / -targets.shape[1], alphas.T)
+            surplus += inverse
+            surplus *= targets.shape[1]
             by_variance = a * np.vdot(surplus, smooth), b * np.vdot(surplus, additive), surplus.diagonal() @ noise
             gradient[-3:] += np.array(by_variance) / 2
             surplus *= decay
             gradient[:-3] += a * ((np.dot(surplus, z) * z).sum(axis=0) - surplus.sum(axis=1) @ z**2) @ pooling
-            for alpha in alphas.T:
-                squares = z**2 * np.dot(decay, alpha)[:, None] + np.dot(decay, z**2 * alpha[:, None])
-                by_relevance = a * np.dot(2 * z * np.dot(decay, z * alpha[:, None]) - squares, pooling)
-                moved = np.column_stack(
-                    [by_relevance, a * (smooth @ alpha), b * (additive @ alpha), noise * alpha]
-                )
-                information += np.dot(moved.T, np.dot(inverse, moved)) / 2
+            moved = np.empty((len(z), len(parameters), alphas.shape[1]))  # ∂K·α, for all outputs at once
+            moved[:, :-3] = -a * np.tensordot(_spread(z, decay, alphas), pooling, (1, 0)).mT
+            moved[:, -3], moved[:, -2] = a * np.dot(smooth, alphas), b * np.dot(additive, alphas)
+            moved[:, -1] = noise[:, None] * alphas
+            white = np.dot(root.T, moved.reshape(len(z), -1)).reshape(moved.shape)
+            information += np.tensordot(white, white, ([0, 2], [0, 2])) / 2
         return Point(parameters, float(value), gradient, information, float(freedom))
 
     def start(self) -> Point:
@@ -119,13 +125,22 @@ class Posterior:
 
     def descend(self, point: Point, steps: int) -> Point:
         damping = 1.0
-        for _ in range(steps):
+        for left in reversed(range(steps)):
             step = np.linalg.solve(point.information + damping * np.eye(len(self.mean)), point.gradient)
             if step @ point.gradient < 0.1:
                 break
-            trial = self.at(point.parameters - step / max(1, np.abs(step).max() / LONGEST_STEP))
+            step /= max(1, np.abs(step).max() / LONGEST_STEP)
+            trial = self.at(point.parameters - step, slopes=left > 0)
             if trial.value < point.value:
                 point, damping = trial, damping / 3
             else:
                 damping = 4 * damping + 1
         return point
+
+
+def _spread(z: Floats, decay: Floats, alphas: Floats) -> Floats:
+    """Rows × columns × outputs: the sum over the other rows of decay·α·(the squared difference of z)."""
+    z = z[:, :, None]
+    once = z * alphas[:, None]
+    first, second = (np.tensordot(decay, own, 1) for own in (once, once * z))
+    return np.asarray((z * np.dot(decay, alphas)[:, None] - 2 * first) * z + second)

@@ -1,7 +1,6 @@
 """From least-squares scores to the probabilities of classes, by Platt's scaling of leave-one-out scores."""
 
 import numpy as np
-import scipy
 
 from srm_gui.arrays import Floats
 from srm_gui.work import check_cancelled
@@ -16,18 +15,23 @@ def fit_link(scores: Floats, targets: Floats, weights: Floats, usual: float) -> 
     Newton's method solves all positions at once, for the offsets and last the slope's ratio to `usual`.
     """
     scores, classes = scores * usual, np.arange(len(targets))
-    prior = np.append(np.log(targets @ weights + 0.1), 1)
+    counts, observed = targets @ weights, np.tensordot(scores, targets * weights, 2)
+    prior = np.append(np.log(counts + 0.1), 1)
     precision = np.append(np.full(len(targets), 0.1), PULL)  # the offsets' is faint, for a class that is absent
     found = np.tile(prior, (len(scores), 1))
     for _ in range(30):
         check_cancelled()
-        chances = scipy.special.softmax(found[:, :-1, None] + found[:, -1:, None] * scores, axis=1)
-        weighted, misses = chances * weights, (chances - targets) * weights
-        centred = scores - (chances * scores).sum(axis=1, keepdims=True)
-        gradient = np.column_stack([misses.sum(axis=2), np.einsum("kci,kci->k", misses, scores)])
+        chances = found[:, -1:, None] * scores
+        chances += found[:, :-1, None]
+        chances -= chances.max(axis=1, keepdims=True)
+        np.exp(chances, out=chances)
+        chances /= chances.sum(axis=1, keepdims=True)
+        weighted, expected = chances * weights, np.einsum("kci,kci->ki", chances, scores)
+        centred, totals = scores - expected[:, None], chances @ weights
+        gradient = np.column_stack([totals - counts, expected @ weights - observed])
         hessian = np.tile(np.diag(precision), (len(scores), 1, 1))
         hessian[:, :-1, :-1] -= weighted @ chances.transpose(0, 2, 1)
-        hessian[:, classes, classes] += weighted.sum(axis=2)
+        hessian[:, classes, classes] += totals
         weighted *= centred
         hessian[:, -1, :-1] = hessian[:, :-1, -1] = weighted.sum(axis=2)
         hessian[:, -1, -1] += np.einsum("kci,kci->k", weighted, centred)

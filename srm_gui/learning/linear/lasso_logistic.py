@@ -134,14 +134,21 @@ class _Sets:
 
     def hessian(self, working: Indices, chances: Floats, shares: Floats) -> Floats:
         if self.free == 1:
-            return weighted_gram(self.loss.rough[working], shares * chances[0] * (1 - chances[0]))
+            curvature = shares * chances[0] * (1 - chances[0])
+            if self.loss.pairs is None:
+                return weighted_gram(self.loss.rough[working], curvature)
+            return self.loss.gram(self.loss.terms, curvature).take(working, 0).take(working, 1)
         term, own = np.divmod(working, self.free)
-        every, hessian = np.vstack([1 - chances.sum(axis=0), chances]), np.zeros(2 * working.shape)
+        every, hessian = np.vstack([1 - chances.sum(axis=0), chances]).clip(1e-12, 1), np.zeros(2 * working.shape)
+        across, within = every * np.sqrt(shares), np.sqrt(every * (1 - every) * shares)
         for cut in blocks(len(shares), len(working)):
             check_cancelled()
-            part = dense(self.loss.terms[:, cut][term]) * np.sqrt(shares[cut])
-            weighted = part * every[:, cut][own]
-            hessian -= weighted.dot(weighted.T)
+            part = dense(self.loss.rough[:, cut][term])
+            weighted = part * across[:, cut].astype(part.dtype)[own]
+            block = -weighted.dot(weighted.T)
+            # Within a class the weight is p(1 − p), which as a difference of two sums would lose its digits.
+            part *= within[:, cut].astype(part.dtype)[own]
             for mine in ((own == label).nonzero()[0] for label in range(self.free)):
-                hessian[mine[:, None], mine] += weighted[mine].dot(part[mine].T)
+                block[mine[:, None], mine] = (rows := part[mine]).dot(rows.T)
+            hessian += block
         return hessian

@@ -9,6 +9,7 @@ import numpy as np
 import scipy
 
 from srm_gui.arrays import Floats, Indices
+from srm_gui.learning.linear.categories import pair_products
 from srm_gui.learning.linear.design import row_weights
 from srm_gui.learning.sample import Sample
 from srm_gui.work import blocks, check_cancelled
@@ -47,13 +48,22 @@ class LogLoss:
     shares: Floats  # of the rows in the total weight
     means: Floats  # of observed·term, shaped as the weights
     rough: Any  # `terms` in single precision: a Hessian only steers, so that costs the solution no digit
+    pairs: Any = None  # the `pair_products` of sparse terms
 
     @classmethod
     def of(cls, terms: Any, sample: Sample) -> LogLoss:
         observed = (sample.y == np.arange(1, sample.classes)[:, None]).astype(float)
         shares = row_weights(sample) / sample.rows
-        rough = terms.astype(np.float32) if isinstance(terms, np.ndarray) and len(terms) > 16 else terms
-        return cls(terms, observed, shares, _times((observed * shares), terms.T), rough)
+        large = isinstance(terms, np.ndarray) and len(terms) * len(observed) > 16
+        rough = terms.astype(np.float32) if large else terms
+        pairs = None if isinstance(terms, np.ndarray) else pair_products(terms)
+        return cls(terms, observed, shares, _times((observed * shares), terms.T), rough, pairs)
+
+    def gram(self, terms: Any, weights: Floats) -> Floats:
+        """Of `self.terms` or of `self.rough`."""
+        if self.pairs is None:
+            return weighted_gram(terms, weights)
+        return np.asarray(self.pairs @ weights).reshape(terms.shape[0], -1)
 
     def on_sets(self, shares: Floats) -> LogLoss:
         return replace(self, shares=shares, means=_times(self.observed * shares[:, None], self.terms.T))
@@ -108,7 +118,7 @@ class LogLoss:
 
     def _hessian(self, terms: Any, chances: Floats, penalty: Floats) -> Floats:
         if len(chances) == 1:
-            return np.asarray(weighted_gram(terms, self.shares * chances[0] * (1 - chances[0])) + penalty)
+            return np.asarray(self.gram(terms, self.shares * chances[0] * (1 - chances[0])) + penalty)
         # The two parts all but cancel where a class is certain, so these need double precision.
         width, size = len(penalty), len(penalty) * len(chances)
         hessian = (self.coupling[:, None, :, None] * penalty[:, None]).reshape(size, size)
@@ -125,7 +135,8 @@ class LogLoss:
     def inverse_blocks(self, chances: Floats, penalty: Floats) -> Steering:
         """Like `inverse_hessian`, as if each class stood alone: far cheaper for many classes."""
         every = np.vstack([np.maximum(1 - chances.sum(axis=0), 0), chances])
-        grams = (weighted_gram(self.terms, self.shares * own * (1 - own)) for own in every)
+        terms = self.rough if penalty[-1, -1] > 1e-3 else self.terms  # the penalty must outweigh the rounding
+        grams = (self.gram(terms, self.shares * own * (1 - own)) for own in every)
         inverses = np.array([np.linalg.inv(gram + penalty) for gram in grams])
 
         def steer(gradient: Floats) -> Floats:
