@@ -207,9 +207,11 @@ def test_a_lasso_of_many_levels_meets_the_conditions():
 @pytest.mark.parametrize("units", [1e-60, 1, 1e60])
 def test_a_wide_lasso_without_a_penalty_passes_through_its_rows(units):
     x, y = wavy(20, 3000)
-    path = FAMILIES["lasso"].fit(Sample.of(x, units * y), np.array([0.1 * units, 0]))
-    assert path.outputs(x)[:, 1, 0] / units == pytest.approx(y, abs=1e-6)
-    assert path.dimension[1] < 200
+    splits = k_fold(Shuffler(20, np.random.default_rng(0)), 4, 1)
+    fitter = FAMILIES["lasso"].fold_fitter(Sample.of(x, units * y), np.array([0.1 * units, 0]), splits)
+    for path, rows in ((fitter.full(), np.arange(20)), (fitter.fold(1), splits.train(1))):
+        assert path.outputs(x[rows])[:, 1, 0] / units == pytest.approx(y[rows], abs=1e-6)
+        assert path.dimension[1] < 200
 
 
 @pytest.mark.parametrize("inputs", [5, 40])
@@ -251,3 +253,12 @@ def test_a_fit_that_would_take_hours_is_refused():
     labels = Sample.of(x, np.arange(len(x)) % 100, 100)
     with pytest.raises(InputError, match="4,455 terms, the table has 900,000 rows"):
         FAMILIES["polynomial"].structure([0, 1, 2], labels, len(x))
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("basis", [None, "polynomial"])
+def test_samples_of_unlike_lengths_are_fitted_in_step_as_alone(classes, basis):
+    samples, sizes = [labelled(rows, 3, classes, rows) for rows in (50, 90, 70)], np.geomspace(0.1, 0.005, 8)
+    family = FAMILIES["lasso"].on(FAMILIES[basis], 2, samples[0], 50) if basis else FAMILIES["lasso"]
+    for sample, path in zip(samples, family.fit_each(samples, sizes), strict=True):
+        assert path.outputs(sample.x) == pytest.approx(family.fit(sample, sizes).outputs(sample.x), abs=3e-3)

@@ -7,16 +7,18 @@ import numpy as np
 from srm_gui.arrays import Floats
 from srm_gui.learning.family import FoldFitter, ModelPath
 from srm_gui.learning.linear import lasso_paths
-from srm_gui.learning.linear.lasso_logistic import LassoLogistic
+from srm_gui.learning.linear.lasso_logistic import LassoLogistic, paths_of_each
 from srm_gui.learning.linear.logistic import worth_following
 from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.penalised import PenalisedFamily
-from srm_gui.learning.linear.quadratic import LARGE
+from srm_gui.learning.linear.quadratic import LARGE, RootQuadratic
 from srm_gui.learning.linear.standardised import MomentFitter, Solution
 from srm_gui.learning.linear.training_sets import BatchFitter, set_moments
 from srm_gui.learning.preparation.step import FitsInStep
 from srm_gui.learning.sample import Sample
 from srm_gui.learning.splits import Splits
+
+MOST_ROWS = 200  # of a wide table whose folds gain by going in step
 
 
 class Lasso(PenalisedFamily, FitsInStep):
@@ -37,30 +39,35 @@ class Lasso(PenalisedFamily, FitsInStep):
         rows, columns = sample.x.shape
         alike = not self.expansion and worth_following(splits)
         if sample.classes:
-            return (LogisticFitter if alike else FoldFitter)(self, sample, sizes, splits)
-        if self._narrow(sample):
+            unlike = RefitsInStep if self.at_once(sample) > 1 else FoldFitter
+            return (LogisticFitter if alike else unlike)(self, sample, sizes, splits)
+        if not self.expansion and columns <= LARGE and rows < 20_000:
             return NarrowFitter(self, sample, sizes, splits)
-        wide = alike and sample.intercept and rows < columns
+        wide = alike and sample.intercept and rows < min(columns, MOST_ROWS)
         return (WideFitter if wide else MomentFitter)(self, sample, sizes, splits)
 
-    def _narrow(self, sample: Sample) -> bool:
-        return not (self.expansion or sample.classes) and sample.x.shape[1] <= LARGE and sample.rows < 20_000
-
     def at_once(self, sample: Sample) -> int:
-        return 10 if self._narrow(sample) and sample.x.size < 300_000 else 1
+        terms = self.learn(sample).width
+        if sample.classes:
+            return 10 if sample.rows * terms * (sample.classes - 1) < 100_000 else 1
+        return 10 if not self.expansion and terms <= LARGE and sample.rows * terms < 300_000 else 1
 
     def fit_each(self, samples: Sequence[Sample], sizes: Floats) -> list[ModelPath]:
         bases = [self.learn(sample) for sample in samples]
+        if len({basis.width for basis in bases}) > 1:
+            return [self.fit(sample, sizes) for sample in samples]
         moments = [self.moments(*own) for own in zip(bases, samples, strict=True)]
-        solutions = _of_grams(moments, sizes, samples[0].rows)
+        if classes := samples[0].classes:
+            solvers = [LassoLogistic(*own) for own in zip(moments, samples, strict=True)]
+            solutions = [_classification(fits, classes) for fits in paths_of_each(solvers, sizes)]
+        else:
+            solutions = _of_grams(moments, sizes, samples[0].rows)
         return [self.assemble(*own) for own in zip(bases, moments, samples, solutions, strict=True)]
 
     def regress(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
         if moments.wide and len(moments.cross) > LARGE:
-            ones = np.ones((1, len(moments.cross)))
-            sets = lasso_paths.Sets(moments.rows.T, np.ones((1, len(moments.rows))), 0 * ones, ones)
-            assert moments.targets is not None
-            return _regression(moments, lasso_paths.of_rows(sets, moments.targets.T, sizes)[0])
+            quadratic, rank = RootQuadratic(moments.rows.T), len(moments.rows) - 1
+            return _regression(moments, lasso_paths.alone(quadratic, moments.cross[:, 0], sizes, rank))
         return _of_grams([moments], sizes, sample.rows)[0]
 
     def classify(self, moments: Moments, sample: Sample, sizes: Floats) -> Solution:
@@ -97,6 +104,13 @@ class NarrowFitter(BatchFitter, MomentFitter):
             for (fold, moments), solution in zip(known.items(), solutions, strict=True):
                 paths[fold] = self.family.assemble(self.basis, moments, self.sample, solution)
         return [paths.get(fold) for fold in folds]
+
+
+class RefitsInStep(BatchFitter):
+    family: Lasso
+
+    def together(self, folds: Sequence[int], shares: Floats) -> list[ModelPath]:
+        return self.family.fit_each([self.sample.take(self.splits.train(fold)) for fold in folds], self.sizes)
 
 
 class RowFitter(BatchFitter):

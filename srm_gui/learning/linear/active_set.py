@@ -15,6 +15,7 @@ from srm_gui.work import check_cancelled
 EAGER = 1 + 1e-9  # a term enters when it is pulled by this many penalties
 SMALL = 40  # terms; up to here a solve costs less than the calls around it, so many are made in one call
 TRIES = 6
+FEWEST = 3  # sets that are worth taking in step
 
 
 class Guess(NamedTuple):
@@ -84,7 +85,7 @@ def minimise_each(
     found, live, solved_sets = np.empty(start.shape), np.arange(len(start)), np.zeros(len(start), bool)
     signs = np.sign(ahead) * (np.abs(ahead) > penalty * EAGER)
     signs[:, :free] = 0
-    for _ in range(TRIES):
+    for _ in range(TRIES if len(start) >= FEWEST else 0):
         check_cancelled()
         used = signs != 0
         used[:, :free] = True

@@ -1,5 +1,6 @@
 """The logistic lasso, by proximal Newton steps on the weights that are in use or want to be."""
 
+from collections.abc import Sequence
 from copy import copy
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from srm_gui.arrays import Floats, Indices, Mask
 from srm_gui.learning.linear.active_set import minimise_each
 from srm_gui.learning.linear.lasso_paths import keenest
-from srm_gui.learning.linear.log_loss import LogLoss, dense, weighted_gram
+from srm_gui.learning.linear.log_loss import LogLoss, StackedLoss, dense, weighted_gram
 from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.linear.penalised_logistic import onward, terms_of
 from srm_gui.learning.linear.quadratic import damp
@@ -41,19 +42,16 @@ class LassoLogistic:
         return [fits if trusted else None for fits, trusted in zip(found, sound, strict=True)]
 
     def _paths(self, shares: Floats, means: Floats, inverse: Floats, sizes: Floats) -> list[Floats]:
-        sets = _Sets(self.loss.on_sets(shares), means, inverse)
-        penalties, fits = np.maximum(sizes, 1e-7), list[Floats]()
-        start = np.zeros((len(shares), sets.free, inverse.shape[1]))
-        start[:, -len(self.loss.observed) :] = sets.loss.start()
-        start = start.mT.reshape(len(shares), -1)
-        for penalty in penalties.tolist():
-            if fits:
-                start = onward(fits, penalties)
-                start[:, sets.free :] *= (start * fits[-1] > 0)[:, sets.free :]
-            fits.append(sets.minimise(start, penalty))
-        found = (np.array(fits) * sets.inverse).reshape(len(sizes), len(shares), -1, sets.free)
+        found = _Sets(self.loss.on_sets(shares), means, inverse).paths(sizes)
         found[:, :, 0] -= self.offsets @ found[:, :, 1:]
         return list(found.transpose(1, 2, 0, 3))
+
+
+def paths_of_each(solvers: Sequence[LassoLogistic], sizes: Floats) -> list[Floats]:
+    """Of small dense samples with as many terms each."""
+    loss = StackedLoss.of_each([own.loss for own in solvers])
+    ones = np.ones(loss.terms.shape[:2])
+    return list(_Sets(loss, 0 * ones, ones).paths(sizes).transpose(1, 2, 0, 3))
 
 
 class _Sets:
@@ -68,14 +66,29 @@ class _Sets:
         self.means = (means * inverse)[..., None]
 
     def only(self, kept: Mask) -> _Sets:
+        if kept.all():
+            return self
         fewer = copy(self)
         fewer.loss, fewer.inverse, fewer.means = self.loss.of_sets(kept), self.inverse[kept], self.means[kept]
         return fewer
 
+    def paths(self, sizes: Floats) -> Floats:
+        """Positions × sets × terms × free weights."""
+        penalties, fits = np.maximum(sizes, 1e-7), list[Floats]()
+        start = np.zeros((len(self.means), self.free, self.means.shape[1]))
+        start[:, -len(self.contrast) :] = self.loss.start()
+        start = start.mT.reshape(len(start), -1)
+        for penalty in penalties.tolist():
+            if fits:
+                start = onward(fits, penalties)
+                start[:, self.free :] *= (start * fits[-1] > 0)[:, self.free :]
+            fits.append(self.minimise(start, penalty))
+        return np.asarray(np.array(fits) * self.inverse).reshape(len(sizes), len(start), -1, self.free)
+
     def objective(self, weights: Floats, penalty: float) -> tuple[Floats, Floats]:
         own, terms = (weights * self.inverse).reshape(len(weights), -1, self.free).mT, self.loss.terms
         log_odds = own if self.free == 1 else self.contrast @ own
-        if terms.shape[0] > terms.shape[1] and isinstance(terms, np.ndarray):
+        if isinstance(terms, np.ndarray) and terms.ndim == 2 and len(terms) > terms.shape[1]:
             used = np.flatnonzero(own.any(axis=(0, 1)))
             logits = np.tensordot(log_odds.take(used, 2), terms.take(used, 0), 1)
         else:
@@ -111,9 +124,8 @@ class _Sets:
     def step(self, weights: Floats, chances: Floats, penalty: float) -> tuple[Floats, Floats, Mask]:
         """To the minimum of the quadratic model; its gain; and whether all that want to enter were let."""
         gradient = self.loss.gradient(chances)
-        gradient = (gradient if self.free == 1 else gradient.mT @ self.contrast).reshape(
-            weights.shape
-        ) * self.inverse
+        gradient = gradient if self.free == 1 else gradient.mT @ self.contrast
+        gradient = gradient.reshape(weights.shape) * self.inverse
         # What counts is the pull that is left once the intercepts have moved.
         keenness = np.abs(gradient - (self.means * gradient[:, None, : self.free]).reshape(weights.shape))
         used = weights != 0
@@ -122,7 +134,7 @@ class _Sets:
         count = min((keenness > 0.92 * penalty).sum(axis=1).max(), 20 + 3 * used.sum(axis=1).max() // 2)
         own = np.arange(len(weights))[:, None], keenest(keenness, count)
         current, pull, inverse = weights[own], -gradient[own], self.inverse[own]
-        hessians = np.array([self.hessian(*each) for each in zip(own[1], chances, self.loss.shares, strict=True)])
+        hessians = np.array([self.hessian(at, working, chances[at]) for at, working in enumerate(own[1])])
         hessians *= inverse[:, None] * inverse[..., None]
         damp(hessians, 1e-8 + 1e-6 * hessians.diagonal(0, 1, 2))  # above the rounding of single precision
         cross, ahead = pull + np.matvec(hessians, current), np.where(current, np.sign(current) * 2 * penalty, pull)
@@ -132,18 +144,19 @@ class _Sets:
         promise = np.vecdot(pull, move) + penalty * (np.abs(current) - np.abs(aim))[:, self.free :].sum(axis=1)
         return step, promise, (keenness > penalty).sum(axis=1) <= count
 
-    def hessian(self, working: Indices, chances: Floats, shares: Floats) -> Floats:
+    def hessian(self, at: int, working: Indices, chances: Floats) -> Floats:
+        shares, rough = self.loss.shares[at], self.loss.rough[at] if self.loss.rough.ndim == 3 else self.loss.rough
         if self.free == 1:
             curvature = shares * chances[0] * (1 - chances[0])
             if self.loss.pairs is None:
-                return weighted_gram(self.loss.rough[working], curvature)
+                return weighted_gram(rough[working], curvature)
             return self.loss.gram(self.loss.terms, curvature).take(working, 0).take(working, 1)
         term, own = np.divmod(working, self.free)
         every, hessian = np.vstack([1 - chances.sum(axis=0), chances]).clip(1e-12, 1), np.zeros(2 * working.shape)
         across, within = every * np.sqrt(shares), np.sqrt(every * (1 - every) * shares)
         for cut in blocks(len(shares), len(working)):
             check_cancelled()
-            part = dense(self.loss.rough[:, cut][term])
+            part = dense(rough[:, cut][term])
             weighted = part * across[:, cut].astype(part.dtype)[own]
             block = -weighted.dot(weighted.T)
             # Within a class the weight is p(1 − p), which as a difference of two sums would lose its digits.

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from srm_gui.arrays import Floats, Indices
-from srm_gui.learning.linear.active_set import Guess, minimise, minimise_each
+from srm_gui.learning.linear.active_set import FEWEST, Guess, minimise, minimise_each
 from srm_gui.learning.linear.quadratic import LARGE, Quadratic, damp
 from srm_gui.work import check_cancelled
 
-FAINTEST = 1e-9  # of the target's deviation: a weaker pull is rounding
+FAINTEST = 1e-9  # of the strongest: a weaker pull is rounding
 
 
 def _reaches(penalties: Floats) -> list[float]:
@@ -25,8 +25,9 @@ def _reaches(penalties: Floats) -> list[float]:
 def of_grams(grams: Floats, cross: Floats, penalties: Floats, rows: int) -> Floats:
     """Of about so many `rows` each. It damps `grams` in place."""
     grams, rank = damp(grams), rows - 1 if rows <= cross.shape[1] else 4 * cross.shape[1]
-    if cross.shape[1] > LARGE:
-        return np.array([_of_large_gram(*own, penalties, rank) for own in zip(grams, cross, strict=True)])
+    if cross.shape[1] > LARGE or len(cross) < FEWEST:
+        pairs = zip(grams, cross, strict=True)
+        return np.array([alone(Quadratic(gram), own, penalties, rank) for gram, own in pairs])
     found = np.empty((len(cross), len(penalties), cross.shape[1]))
     weights, last, earlier = np.zeros(cross.shape), cross, cross
     for position, (penalty, reach) in enumerate(zip(penalties.tolist(), _reaches(penalties), strict=True)):
@@ -37,11 +38,12 @@ def of_grams(grams: Floats, cross: Floats, penalties: Floats, rows: int) -> Floa
     return found
 
 
-def _of_large_gram(gram: Floats, cross: Floats, penalties: Floats, rank: int) -> Floats:
-    """The terms stay in the order of their entry, so that one factor serves the whole path."""
-    quadratic, found = Quadratic(gram), np.zeros((len(penalties), len(cross)))
+def alone(quadratic: Quadratic, cross: Floats, penalties: Floats, rank: int) -> Floats:
+    """For one set. The terms stay in the order of their entry, so that one factor serves the whole path."""
+    found = np.zeros((len(penalties), len(cross)))
     last, earlier = Guess(np.empty(0, np.intp), np.empty(0), np.empty(0), cross), cross
-    for weights, penalty, reach in zip(found, penalties.tolist(), _reaches(penalties), strict=True):
+    least = FAINTEST * np.abs(cross).max() if rank < len(cross) else 0  # or every term would enter
+    for weights, penalty, reach in zip(found, np.maximum(penalties, least), _reaches(penalties), strict=True):
         pull = last.pull + reach * (last.pull - earlier)
         pull[last.terms] = last.pull[last.terms]
         earlier, last = last.pull, minimise(quadratic, cross, penalty, last._replace(pull=pull), rank)

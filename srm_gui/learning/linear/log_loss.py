@@ -1,6 +1,6 @@
 """The log loss of a linear model with its derivatives, for one training set or for many at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -144,6 +144,29 @@ class LogLoss:
             return np.asarray(steps.transpose(1, 0, 2))
 
         return steer
+
+
+class StackedLoss(LogLoss):
+    """For sets that each have terms of their own, sets × terms × rows. It has no Hessian."""
+
+    @classmethod
+    def of_each(cls, losses: Sequence[LogLoss]) -> StackedLoss:
+        """The shorter sets are filled up with rows of no weight."""
+        terms = np.zeros((len(losses), len(losses[0].terms), max(len(own.shares) for own in losses)))
+        shares = np.zeros((len(losses), terms.shape[2]))
+        for at, own in enumerate(losses):
+            terms[at, :, : len(own.shares)], shares[at, : len(own.shares)] = own.terms, own.shares
+        means = np.array([own.means for own in losses])
+        return cls(terms, losses[0].observed, shares, means, terms.astype(losses[0].rough.dtype))
+
+    def of_sets(self, sets: Indices | int) -> LogLoss:
+        return replace(super().of_sets(sets), terms=self.terms[sets], rough=self.rough[sets])
+
+    def logits(self, weights: Floats) -> Floats:
+        return np.asarray(weights @ self.terms)
+
+    def gradient(self, chances: Floats) -> Floats:
+        return np.asarray(chances * self.shares[:, None] @ self.terms.mT - self.means)
 
 
 def _times(values: Floats, matrix: Any) -> Floats:

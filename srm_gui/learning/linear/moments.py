@@ -28,7 +28,6 @@ class Moments:
     cross: Floats  # the mean of z·y, terms × targets
     root: Floats | None = None  # where the rows are at hand: those of z, each times the root of its share
     shares: Floats | None = None  # of the rows in the total weight
-    targets: Floats | None = None  # centred, and times the same roots
     known_gram: Floats | None = None
     sparse: tuple[Any, Floats] | None = None  # in place of `root`: zᵀ less an offset for each term, and those
 
@@ -47,8 +46,7 @@ class Moments:
         scale, targets = np.sqrt(np.einsum("ij,ij->j", terms, terms)), (sample.targets - level) * roots
         scale[scale <= 1e-12 * np.abs(centre)] = np.inf  # only the rounding of its mean is left
         terms *= 1 / scale
-        variance = float(np.vdot(targets, targets))
-        return cls(centre, scale, level, variance, np.dot(terms.T, targets), terms, shares, targets)
+        return cls(centre, scale, level, float(np.vdot(targets, targets)), np.dot(terms.T, targets), terms, shares)
 
     @classmethod
     def of_categories(cls, basis: Columns, sample: Sample) -> Moments:

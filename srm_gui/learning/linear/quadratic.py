@@ -13,7 +13,7 @@ HUGE = 400  # from this many terms, a solve is worth letting other threads run
 
 def damp(grams: Floats, amount: float | Floats = 1e-10) -> Floats:
     """Keeps dependent terms solvable. In place."""
-    np.einsum("...ii->...i", grams)[...] += amount
+    grams.reshape(*grams.shape[:-2], -1, copy=False)[..., :: grams.shape[-1] + 1] += amount
     return grams
 
 
@@ -36,6 +36,8 @@ class Quadratic:
         self._factored, self._upper = np.empty(0, np.intp), np.empty((0, 0))
 
     def times(self, terms: Indices, weights: Floats) -> Floats:
+        if 3 * len(terms) < len(self.gram):
+            return np.asarray(weights.dot(self.gram.take(terms, 0)))
         whole = np.zeros(len(self.gram))
         whole[terms] = weights
         return np.asarray(self.gram.dot(whole))
@@ -66,3 +68,23 @@ class Quadratic:
             self._upper[:start, start:stop], self._upper[start:stop, start:stop] = side, corner
         self._factored = terms
         return True
+
+
+class RootQuadratic(Quadratic):
+    """Of root·rootᵀ, which is formed only for the terms that are asked for."""
+
+    def __init__(self, root: Floats) -> None:
+        self.root, self._places = np.ascontiguousarray(root), np.full(len(root), -1)
+        self._part = Quadratic(np.empty((0, 0)))
+
+    def times(self, terms: Indices, weights: Floats) -> Floats:
+        return np.asarray(self.root.dot(weights.dot(self.root.take(terms, 0))))
+
+    def solve(self, terms: Indices, right: Floats) -> Floats:
+        places = self._places[terms]
+        if not np.count_nonzero(places < 0):
+            return self._part.solve(places, right)
+        rows = self.root.take(terms, 0)
+        self._part, self._places[:] = Quadratic(damp(rows.dot(rows.T))), -1
+        self._places[terms] = places = np.arange(len(terms))
+        return self._part.solve(places, right) if len(terms) >= LARGE else solve(self._part.gram, right)

@@ -101,7 +101,7 @@ class PreparedFitter:
         self.shares = not any(step.learns for step in steps)
         self.inner: FoldFitter = family.fold_fitter(self.prepared, sizes, splits)
         self._fold_steps = [*(first.for_folds(sample) for first in self.steps[:1]), *self.steps[1:]]
-        self._at_once = family.at_once(sample) if isinstance(family, FitsInStep) else 1
+        self._at_once = family.at_once(self.prepared) if isinstance(family, FitsInStep) and not self.shares else 1
         self._lock, self._batches = Lock(), dict[int, list[PreparedPath]]()
 
     def full(self) -> PreparedPath:
