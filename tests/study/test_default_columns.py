@@ -68,10 +68,12 @@ def test_numbered_subjects_are_groups_whatever_their_heading_but_amounts_are_inp
         assert settled({"salt": number, "week": week, "y": effect + noise}).settings.group is None
 
 
-def test_a_count_of_fish_is_an_input_and_a_numbered_rat_is_a_group():
+def test_a_count_or_a_species_of_fish_is_an_input_and_a_numbered_rat_is_a_group():
     fish, rat = np.random.default_rng(1).geometric(0.3, ROWS), np.arange(ROWS) % 15
     assert settled({"fish": fish, "b": B, "y": fish + A / 9}).settings.group is None
-    assert settled({"Rat": rat, "b": B, "y": C[rat] + A / 9}).settings.group == "Rat"
+    species = np.array(["pike", "perch", "roach", "bream", "smelt"])[rat % 5]
+    assert settled({"fish": species, "b": B, "y": rat % 5 + A / 9}).settings.group is None
+    assert settled({"Rat": rat, "b": B, "y": A}).settings.group == "Rat"
 
 
 def test_parts_that_are_chosen_or_alone_are_kept_with_a_warning():

@@ -13,7 +13,9 @@ from srm_gui.study.detection.replicates import FEWEST_SETS
 from srm_gui.study.detection.standards import CALENDAR_NAME, TIME_NAME
 
 _NUMBER = r"[\W_]*(no|nr|num|number|name|code)?\W*"
-LABEL_NAME = re.compile(rf"(name|item|tablet|vial|probe|próbka|muestra|échantillon){_NUMBER}", re.IGNORECASE)
+LABEL_NAME = re.compile(
+    rf"(name|item|individual|mouse|rat|tablet|vial|probe|próbka|muestra|échantillon){_NUMBER}", re.IGNORECASE
+)
 BEING_NAME = re.compile(
     r"(individual|person|volunteer|child|infant|student|mouse|rat|rabbit|dog|pig|cow|calf|horse|mare|sheep|"
     rf"chick|bird|fish|plant|tree){_NUMBER}",
@@ -36,16 +38,17 @@ def repeating_identifier(columns: Sequence[Column], target: Column) -> Column | 
 
 def _names_subjects(column: Column, target: Column) -> bool:
     named = names_subjects(column.name)
+    # Under “Fish”, names without a number are species.
+    numbered = BEING_NAME.fullmatch(column.name) and all(re.search(r"\d", label) for label in column.labels[:20])
     names = column.kind == "text" or (column.labelled and LABEL_NAME.fullmatch(column.name))
-    if not (named or BEING_NAME.fullmatch(column.name) or (names and not REMARK_NAME.fullmatch(column.name))):
+    if not (named or numbered or (names and not REMARK_NAME.fullmatch(column.name))):
         return False
-    values = column.present
-    levels, sets = np.unique(values, return_inverse=True)
-    if not FEWEST_SETS <= len(levels) <= (0.8 if named else 0.5) * len(values) or (levels % 1).any():
+    levels, sets, counts = np.unique(column.present, return_inverse=True, return_counts=True)
+    if not FEWEST_SETS <= len(levels) <= (0.8 if named else 0.5) * len(sets) or (levels % 1).any():
         return False
-    if not (named or column.labelled) and np.bincount(sets).max() > 3 * len(values) / len(levels):
-        return False  # a count of fish or of children, whose small values are the common ones
-    return named or _alike(sets, target.values[~np.isnan(column.values)])
+    if numbered and counts.max() <= 1.6 * np.median(counts):  # a count of fish has some far commoner values
+        return True
+    return named or (column.labelled and _alike(sets, target.values[~np.isnan(column.values)]))
 
 
 def _is_time(column: Column) -> bool:
