@@ -100,6 +100,16 @@ def test_a_steep_rise_is_not_called_an_assay():
         assert not (result.fit.name == "sigmoid" and "usual" in result.contest.reason)
 
 
+def test_a_gentle_bend_is_not_called_a_sum_of_growths():
+    height = np.arange(58.0, 73)
+    for seed in range(4):
+        noise = np.random.default_rng(seed).normal(0, 0.25, len(height))
+        result = srm_gui.analyze(height, np.polyval([0.004, 0.083, 3.3, 135], height - 65) + noise)
+        assert not (
+            result.fit.name == "exponentials" and result.recommended > 1 and "usual" in result.contest.reason
+        )
+
+
 def test_nothing_beats_the_baseline_on_noise():
     beaten = 0
     for seed in range(12):

@@ -43,7 +43,7 @@ def customary(paired: Paired, cost: Floats, loose: Mask) -> int | None:
         design = "kinetics"
     for kind, most in CUSTOM.get(design, ()):
         for at in np.flatnonzero(close & ~loose & (paired.dimension <= most)):
-            if kinds[at] == kind and not _half_a_sigmoid(paired.fits[at], paired.indices[at]):
+            if kinds[at] == kind and not _stands_in(paired.fits[at], paired.indices[at]):
                 return int(at)
     return None
 
@@ -61,12 +61,15 @@ def loose_curves(paired: Paired) -> Mask:
     return loose
 
 
-def _half_a_sigmoid(fit: Fit, index: int) -> bool:
-    """Rows that stop short of its midpoint show one bend, as any steep rise does. Standards may stop short."""
-    if fit.family.name != "sigmoid" or fit.design == "standards":
+def _stands_in(fit: Fit, index: int) -> bool:
+    """Whether a curve only stands in for some rise: half a sigmoid, or a sum of exponentials with a growth."""
+    curved = isinstance(fit.models.path, CurvePath) and fit.design != "standards"
+    if not curved or (regression := regression_of(fit, index)) is None:
         return False
-    regression = regression_of(fit, index)
-    return regression is not None and any(beyond_the_doses(regression, own) for own in estimates(regression))
+    found = estimates(regression)
+    if fit.family.name == "sigmoid":
+        return any(beyond_the_doses(regression, own) for own in found)
+    return bool(fit.sizes[index] > 1) and any(own.name.startswith("Doubling time") for own in found)
 
 
 def _kind(fit: Fit, first: Fit) -> str:
