@@ -11,6 +11,8 @@ from srm_gui.study import comparison
 from srm_gui.study.contest import beats_baseline
 from srm_gui.study.data.frames import to_columns
 from srm_gui.study.data.table import Table
+from srm_gui.study.laboratory.regression import regression_of
+from srm_gui.study.laboratory.statistics import estimates, undetermined
 from srm_gui.study.result import analyse
 from srm_gui.study.setup.settings import Settings
 from tests.samples import wavy
@@ -108,6 +110,22 @@ def test_a_gentle_bend_is_not_called_a_sum_of_growths():
         assert not (
             result.fit.name == "exponentials" and result.recommended > 1 and "usual" in result.contest.reason
         )
+
+
+def test_a_curve_whose_parameters_run_off_is_not_recommended_for_groups_either():
+    tree, age = np.repeat(np.arange(14), 6), np.tile([3.0, 5, 10, 15, 20, 25], 14)
+    for seed in range(3):
+        rng = np.random.default_rng(seed)
+        height = np.polyval([-0.05, 4, -7.6], age) * rng.normal(1, 0.03, 14)[tree] + rng.normal(0, 0.5, 84)
+        result = srm_gui.analyze(pd.DataFrame({"tree": tree, "age": age, "height": height}), target="height")
+        curve = regression_of(result.fit, result.used - 1)
+        assert result.fit.scheme == "grouped"
+        assert all(abs(own.value) < 1e4 for own in estimates(curve))
+        noise = rng.normal(0, 0.05, 84)
+        loose = srm_gui.analyze(
+            pd.DataFrame({"tree": tree, "age": age, "y": age + noise}), "y", family="sigmoid", sizes=[4]
+        )
+        assert "EC50" in undetermined(regression_of(loose.fit, loose.used - 1))
 
 
 def test_nothing_beats_the_baseline_on_noise():

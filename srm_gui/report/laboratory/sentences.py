@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-
 from srm_gui.learning.linear.basis import INTERCEPT
 from srm_gui.report.numbers import number, share, span
 from srm_gui.study.laboratory import statistics
@@ -78,7 +76,7 @@ def _phrase(regression: Regression, estimate: Estimate, job: Job) -> str:
     if job == "Kinetics" and name == "EC50":
         name = "halfway time (EC50)"
     text = f"{name} {_amount(regression, estimate.value)}"
-    if regression.classical and np.isnan(estimate.error):
+    if estimate.name in statistics.undetermined(regression):
         return f"{name} is not determined by these data"
     if regression.classical:
         text += f" (95%: {span(estimate.low, estimate.high)})"

@@ -9,7 +9,7 @@ from srm_gui.study.analysis.fit import Fit
 from srm_gui.study.contest.paired import Paired
 from srm_gui.study.detection.standards import AMOUNT_NAME, TIME_NAME
 from srm_gui.study.laboratory.regression import regression_of
-from srm_gui.study.laboratory.statistics import beyond_the_doses, determined, estimates
+from srm_gui.study.laboratory.statistics import beyond_the_doses, estimates, undetermined
 
 PRICE_OF_CUSTOM = 0.1
 
@@ -57,7 +57,7 @@ def loose_curves(paired: Paired) -> Mask:
     for at, (fit, index) in enumerate(zip(paired.fits, paired.indices, strict=True)):
         if isinstance(fit.models.path, CurvePath) and fit.design != "standards":
             regression = regression_of(fit, index)
-            loose[at] = regression is None or not determined(regression)
+            loose[at] = regression is None or bool(undetermined(regression))
     return loose
 
 

@@ -68,8 +68,12 @@ class Regression:
     def classical(self) -> bool:
         """Whether standard errors are valid: plain least squares on terms that the target did not choose."""
         plain = self.curve is not None or isinstance(self.fit.family, NestedFamily)
+        return plain and self.independent and self.decomposable
+
+    @property
+    def decomposable(self) -> bool:
         parameters = self.path.dimension[self.index]
-        return plain and self.independent and parameters < len(self.y) <= MOST_CELLS / parameters
+        return bool(parameters < len(self.y) <= MOST_CELLS / parameters)
 
     @cached_property
     def freedom(self) -> float:

@@ -40,8 +40,10 @@ def estimates(regression: Regression, level: float = 0.95, *, coded: bool = Fals
     `coded` takes each input of a `codable` model from −1 to 1. Only then does a linear term's test mean
     something beside its square: it is of the slope at the centre of the region, not at zero.
     """
-    if regression.curve:
+    if regression.curve and regression.classical:
         return _parameters(regression, regression.curve, level)
+    if regression.curve:
+        return [Estimate(own.name, own.value) for own in regression.curve.parameters()]
     path, models = regression.path, regression.fit.models
     if not isinstance(path, LinearPath) or not regression.classical or not regression.identified:
         return []
@@ -63,9 +65,11 @@ def estimates(regression: Regression, level: float = 0.95, *, coded: bool = Fals
     return found
 
 
-def determined(regression: Regression) -> bool:
-    """Whether the rows fix each of a curve's parameters, as far as standard errors can tell."""
-    return not regression.classical or not any(np.isnan(own.error) for own in estimates(regression))
+def undetermined(regression: Regression) -> list[str]:
+    """The parameters of a curve that the rows would not fix even if they were independent."""
+    if regression.curve is None or not regression.decomposable:
+        return []
+    return [own.name for own in _parameters(regression, regression.curve, 0.95) if np.isnan(own.error)]
 
 
 def beyond_the_doses(regression: Regression, estimate: Estimate) -> bool:
@@ -76,9 +80,10 @@ def beyond_the_doses(regression: Regression, estimate: Estimate) -> bool:
 
 def _parameters(regression: Regression, curve: Curve, level: float) -> list[Estimate]:
     parameters = curve.parameters()
-    if not regression.classical or not regression.identified:
+    if not regression.identified:
         return [Estimate(parameter.name, parameter.value) for parameter in parameters]
-    errors = np.linalg.norm(_sensitivities(curve) @ regression.covariance_root, axis=1)
+    with np.errstate(over="ignore"):  # of a parameter that has run off
+        errors = np.linalg.norm(_sensitivities(curve) @ regression.covariance_root, axis=1)
     found = []
     for (name, value, by_ratios), error in zip(parameters, errors.tolist(), strict=True):
         half = regression.quantile(level) * error
