@@ -113,6 +113,8 @@ class Windows:
         shutil.rmtree(self.packages, ignore_errors=True)
         system = ["--platform", "win_amd64", "--python-version", self.version, "--only-binary", ":all:"]
         run(*pip, "install", "--no-compile", "--find-links", wheels, "--target", self.packages, *system, *wanted)
+        # Wine 8 aborts in this function, and `shutil` does without it.
+        (self.packages / "sitecustomize.py").write_text("import _winapi\n\ndel _winapi.CopyFile2\n")
 
     def _make_drive(self) -> None:
         """Windows 10, with what Wine 8 lacks of it. PyInstaller leaves the system's folder out of a bundle."""
