@@ -39,7 +39,8 @@ class Block:
 
     @property
     def size(self) -> float:
-        cells = sum(row.weight * (self.profile.used + len(self.profile.values(row))) for row in self.rows)
+        """Its cells. Values count a little more, so that a plate's readings outweigh its layout."""
+        cells = sum(row.weight * (self.profile.used + len(self.profile.values(row)) / 8) for row in self.rows)
         return self.purity * cells / (1 if not self.is_list else 2 if self.header else 5)
 
     @property
@@ -51,7 +52,7 @@ class Block:
 
 def find_blocks(rows: list[Row], separator: str, depth: int = 3) -> list[Block]:
     """The blocks of the commonest shape, and then those of other shapes in what is left; in the file's order."""
-    profile = Profile([row for row in rows if row.line[:2] not in ("# ", "#\t", "% ")], separator)
+    profile = Profile([row for row in rows if row.line[:2] not in ("# ", "#\t", "% ", "* ")], separator)
     if not profile.typed:
         return []
     blocks: list[Block] = []

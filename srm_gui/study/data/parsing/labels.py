@@ -24,13 +24,16 @@ def tidy(text: str) -> str:
 def label_column(
     name: str, cells: RawColumn, kind: Kind | None, missing: Collection[str] | None, notes: list[str]
 ) -> Column:
-    codes, labels = pd.factorize(np.array([text.strip() for text in cells.texts], object))
+    # Comparing 64-bit hashes is several times faster than comparing a million names, and frees the GIL.
+    texts = np.array([text.strip() for text in cells.texts], object)
+    codes, hashes = pd.factorize(np.fromiter((hash(text) for text in texts), np.int64))
+    labels = np.empty(len(hashes), object)
+    labels[codes] = texts
     counts, few = np.bincount(codes, cells.counts, len(labels)).astype(int), len(labels) <= _FEW
-    candidates = set(MARKS if missing is None else missing)
-    marks = [label for label in labels if label in candidates]
+    marks = labels[np.isin(hashes, [hash(mark) for mark in (MARKS if missing is None else missing)])].tolist()
     if missing is None:
         marks = [mark for mark in marks if not (few and _is_label(mark, labels.tolist()))]
-    kept = (counts > 0) & ~np.isin(labels, ["", *marks])
+    kept = (counts > 0) & ~np.isin(hashes, [hash(mark) for mark in ("", *marks)])
     if missing is None and marks and kept.any():
         notes.append(f"In “{name}”, {listed(marks)} counts as missing. Set the missing marks to keep it.")
     positions = np.full(len(labels), np.nan)
