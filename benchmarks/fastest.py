@@ -64,7 +64,9 @@ class Peers:
             scipy.sparse.csr_array(self.x) if sparse else self.x
         )
         if self.case.classes:
-            model = LogisticRegressionCV(alphas=2 * self.sizes * len(self.y), l1_ratios=[0], cv=splits, n_jobs=2)
+            model = LogisticRegressionCV(
+                alphas=2 * self.sizes * len(self.y), l1_ratios=[0], scoring="accuracy", cv=splits, n_jobs=2
+            )
         elif name == "lasso":
             model = LassoCV(alphas=self.sizes, cv=splits)
         else:

@@ -3,7 +3,7 @@ import pytest
 import scipy
 
 from srm_gui.learning.linear.basis import Columns
-from srm_gui.learning.linear.categories import pair_products
+from srm_gui.learning.linear.categories import pair_products, without_zeros
 from srm_gui.learning.linear.moments import Moments
 from srm_gui.learning.sample import Sample
 
@@ -27,3 +27,8 @@ def test_products_of_pairs_sum_to_the_gram_matrix():
     terms, weights = rng.standard_normal((7, 40)) * (rng.random((7, 40)) < 0.25), rng.random(40)
     found = pair_products(scipy.sparse.csr_array(terms)) @ weights
     assert found.reshape(7, 7) == pytest.approx(terms * weights @ terms.T)
+
+
+def test_a_table_without_its_zeros_is_the_same_table():
+    x = np.asfortranarray([[0, 0, 0, 9], [0, np.nan, 2, 9], [0, 0, 0, 9], [1, 0, 0, 9], [0, 0, 0, 9]])[:, :3]
+    np.testing.assert_array_equal(without_zeros(x).toarray(), x)

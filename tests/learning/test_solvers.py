@@ -173,7 +173,7 @@ def test_sparse_categories_give_the_numbers_of_dense_ones(family, sizes):
     sizes = np.array([2, 222] if family.name == "columns" else sizes, float)
     for path, rows in ((fitter.full(), np.arange(sample.rows)), (fitter.fold(1), splits.train(1))):
         theirs = family.fit(plain.take(rows), sizes)
-        assert path.outputs(sample.x[rows]) == pytest.approx(theirs.outputs(sample.x[rows]), abs=1e-6)
+        assert np.abs(path.outputs(sample.x[rows]) - theirs.outputs(sample.x[rows])).max() < 1e-6
 
 
 def assert_folds_are_optimal(sample, tolerance):

@@ -28,7 +28,8 @@ class ExponentialSum(Curve):
         return np.asarray((x - self.origin) / self.scale)
 
     def terms(self, u: Floats, shape: Floats) -> Floats:
-        return np.asarray(np.exp(np.minimum(np.sinh(-shape)[..., None] * u, LARGEST_EXPONENT)))
+        exponents: Floats = np.sinh(-shape)[..., None] * u
+        return np.exp(exponents.clip(max=LARGEST_EXPONENT))
 
     def slopes(self, u: Floats, shape: Floats, terms: Floats, amplitudes: Floats) -> Floats:
         return np.asarray((-amplitudes[: len(shape)] * np.cosh(shape))[:, None] * u * terms[: len(shape)])

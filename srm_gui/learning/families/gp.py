@@ -44,8 +44,13 @@ class GaussianProcesses(ModelPath):
     def outputs(self, x: Floats, positions: slice = ALL) -> Floats:
         coordinates, coefficients = self.space.coordinates(x), self.coefficients[:, positions]
         smooth, additive = np.split(coefficients, [len(self.points)])
-        sums = np.tensordot(matern(coordinates * self.relevance, self.points)[0], smooth, 1)
-        sums += np.tensordot(self.space.additive_terms(coordinates), additive, 1) + self.offsets[positions]
+        kernel, terms = (
+            matern(coordinates * self.relevance, self.points)[0],
+            self.space.additive_terms(coordinates),
+        )
+        sums: Floats = np.tensordot(kernel, smooth, 1)
+        sums += np.tensordot(terms, additive, 1)
+        sums += self.offsets[positions]
         return np.asarray(scipy.special.softmax(sums, axis=2) if sums.shape[2] > 1 else sums)
 
 
@@ -119,13 +124,12 @@ class Training:
             along, offsets = along * self.spread, self.level
         slopes = np.tensordot(directions, along, 1)
         smooth, additive = np.split(slopes, [len(self.points)])
+        of_points: Floats = np.tensordot(self.whitening, smooth, 1)
         return GaussianProcesses(
             space=self.space,
             relevance=self.kernel.relevance,
             points=self.points,
-            coefficients=np.vstack(
-                [np.tensordot(self.whitening, smooth, 1), additive * self.kernel.additive**0.5]
-            ),
+            coefficients=np.vstack([of_points, additive * self.kernel.additive**0.5]),
             offsets=offsets - np.tensordot(centre, slopes, 1),
             dimension=(1 + variances @ shrink) * self.targets.shape[1],
         )
@@ -134,7 +138,8 @@ class Training:
         """The slopes and offsets of the classes' log-odds. `components` are those of the first rows, weighted."""
         first = slice(len(components))
         weights, targets = self.weights[first], self.targets[first]
-        fitted = np.tensordot(components / np.sqrt(weights)[:, None], along, 1)
+        unweighted: Floats = components / np.sqrt(weights)[:, None]
+        fitted = np.tensordot(unweighted, along, 1)
         leverage = np.minimum(np.dot(components**2, shrink), 1 - 1e-9)[:, :, None]
         scores = (fitted - leverage * targets[:, None]) / (1 - leverage)
         if self.sample.classes == 2:

@@ -9,7 +9,7 @@ import scipy
 
 from srm_gui.arrays import Floats, Indices
 from srm_gui.learning.family import ALL, Formula, ModelPath
-from srm_gui.learning.linear.categories import mostly_zeros
+from srm_gui.learning.linear.categories import SPARSE, mostly_zeros, without_zeros
 from srm_gui.learning.linear.spreadsheet import cell, sums
 from srm_gui.learning.sample import Sample
 from srm_gui.stored import stored
@@ -90,7 +90,9 @@ class Columns(Basis):
         x, slopes = x[:, : len(self.centre)], weights[1:] / self.scale[:, None]
         if len(x) < 256 or (np.abs(self.centre) > 4 * self.scale).any():
             return np.asarray(np.dot(x - self.centre, slopes) + weights[0])
-        totals = x @ slopes  # so near zero, centring would save no digit
+        # So near zero, centring would save no digit. Only many levels leave nearly all centres at zero.
+        sparse = len(slopes) > 100 and np.count_nonzero(self.centre) < SPARSE * len(slopes)
+        totals = (without_zeros(x) if sparse else x) @ slopes
         totals += weights[0] - np.dot(self.centre, slopes)
         return np.asarray(totals)
 

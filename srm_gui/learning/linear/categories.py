@@ -25,6 +25,13 @@ def cells(sample: Sample) -> tuple[Indices, Indices, Floats]:
     return rows, columns, sample.x[rows, columns]
 
 
+def without_zeros(x: Floats) -> Any:
+    """As a sparse array, several times sooner than by its own constructor."""
+    places = np.flatnonzero(x != 0)
+    ends = places.searchsorted(np.arange(len(x) + 1) * x.shape[1])
+    return scipy.sparse.csr_array((x.take(places), places % x.shape[1], ends), x.shape)
+
+
 def pair_products(terms: Any) -> Any:
     """Of sparse terms × rows: terms² × rows, whose product with the rows' weights is a Gram matrix.
 

@@ -131,8 +131,8 @@ class _Sets:
         used = weights != 0
         used[:, : self.free] = True
         keenness[used] = np.inf
-        count = min((keenness > 0.92 * penalty).sum(axis=1).max(), 20 + 3 * used.sum(axis=1).max() // 2)
-        own = np.arange(len(weights))[:, None], keenest(keenness, count)
+        most = 20 + 3 * used.sum(axis=1).max() // 2
+        own = np.arange(len(weights))[:, None], keenest(keenness, 0.92 * penalty, most)
         current, pull, inverse = weights[own], -gradient[own], self.inverse[own]
         hessians = np.array([self.hessian(at, working, chances[at]) for at, working in enumerate(own[1])])
         hessians *= inverse[:, None] * inverse[..., None]
@@ -142,7 +142,7 @@ class _Sets:
         step = np.zeros(weights.shape)
         step[own] = move = aim - current
         promise = np.vecdot(pull, move) + penalty * (np.abs(current) - np.abs(aim))[:, self.free :].sum(axis=1)
-        return step, promise, (keenness > penalty).sum(axis=1) <= count
+        return step, promise, (keenness > penalty).sum(axis=1) <= aim.shape[1]
 
     def hessian(self, at: int, working: Indices, chances: Floats) -> Floats:
         shares, rough = self.loss.shares[at], self.loss.rough[at] if self.loss.rough.ndim == 3 else self.loss.rough

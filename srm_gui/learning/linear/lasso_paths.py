@@ -68,11 +68,15 @@ class Sets(NamedTuple):
         return rows
 
 
-def keenest(keenness: Floats, count: int) -> Indices:
-    """For each set, the places of so many of its largest, rising."""
-    places = np.argpartition(keenness, -count, axis=1)[:, -count:]
+def keenest(keenness: Floats, level: float, most: int) -> Indices:
+    """For each set, rising, the places of as many of its largest as any set has above `level`; at least one."""
+    above = keenness > level
+    count = max(min(above.sum(axis=1).max(), most), 1)
+    above[0, 0] = True
+    near = above.any(axis=0).nonzero()[0]
+    places = keenness.take(near, 1).argpartition(-count, axis=1)[:, -count:]
     places.sort(axis=1)
-    return places
+    return near[places]
 
 
 def of_rows(sets: Sets, targets: Floats, penalties: Floats) -> Floats:
@@ -92,8 +96,8 @@ def of_rows(sets: Sets, targets: Floats, penalties: Floats) -> Floats:
         keenness[weights != 0] = np.inf
         while len(live):
             check_cancelled()
-            wanted, used = ((keenness > level).sum(axis=1).max() for level in (0.96 * least, 1e30))
-            working = keenest(keenness, np.clip(wanted, 1, 20 + 5 * used // 4))
+            used = np.isinf(keenness).sum(axis=1).max()
+            working = keenest(keenness, 0.96 * least, 20 + 5 * used // 4)
             own, rows = (live[:, None], working), sets.rows(live, working)
             grams, cross = damp(rows @ rows.mT), np.matvec(rows, targets[live])
             weights[own] = aim = minimise_each(grams, cross, penalty, weights[own], ahead[own].astype(float), rank)

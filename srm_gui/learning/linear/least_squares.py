@@ -107,7 +107,8 @@ class NestedLeastSquares:
         block = self.design.block(rows, self.whitening)
         q = block[:, :-1]
         within = (np.arange(q.shape[1])[:, None] < self.ranks).astype(float)
-        residuals = block[:, -1:] - np.dot(q, within * self.coordinates[:, None])
+        coordinates: Floats = within * self.coordinates[:, None]
+        residuals = block[:, -1:] - np.dot(q, coordinates)
         if self.design.roots is not None:
             residuals /= self.design.roots[rows, None]
         return np.dot(q * q, within), residuals

@@ -86,7 +86,8 @@ class LogLoss:
         """The weights of the intercept alone."""
         shares, weights = self.means[..., 0], np.zeros(self.means.shape)
         first = 1 - shares.sum(axis=-1, keepdims=True)
-        weights[..., 0] = np.log(np.maximum(shares, 1e-8) / np.maximum(first, 1e-8))
+        odds: Floats = shares.clip(1e-8) / first.clip(1e-8)
+        weights[..., 0] = np.log(odds)
         return weights
 
     def logits(self, weights: Floats) -> Floats:

@@ -77,12 +77,14 @@ class Moments:
         """From the Gram matrix of [1 terms y]; `None` if subtraction has cost a variance its digits."""
         rows = gram[0, 0]
         means = gram[0, 1:] / rows
-        covariance = gram[1:, 1:] / rows - np.outer(means, means)
-        variances = covariance.diagonal()
+        covariance = np.outer(means, -rows * means)
+        covariance += gram[1:, 1:]
+        variances = covariance.diagonal() / rows
         if (rows * variances < 1e-6 * lengths[1:] ** 2).any():
             return None
         scale = np.where(variances[:-1] > 0, np.sqrt(variances[:-1]), np.inf)
-        cross, correlation = covariance[:-1, -1:] / scale[:, None], covariance[:-1, :-1] / scale / scale[:, None]
+        covariance[:-1] *= 1 / (rows * scale[:, None])
+        cross, correlation = covariance[:-1, -1:].copy(), covariance[:-1, :-1] * (1 / scale)
         return cls(means[:-1], scale, level + means[-1:], variances[-1], cross, known_gram=correlation)
 
     @property

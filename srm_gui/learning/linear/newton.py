@@ -34,7 +34,8 @@ class Penalty:
         if not self.spread:
             return np.diag(self.squares)
         gram = weighted_gram(loss.terms, loss.shares)
-        return np.asarray(np.diag(self.squares) + self.spread * (gram - np.outer(gram[0], gram[0])))
+        covariance: Floats = gram - np.outer(gram[0], gram[0])
+        return np.diag(self.squares) + self.spread * covariance
 
 
 def minimise(loss: LogLoss, weights: Floats, penalty: Penalty) -> tuple[Floats, Steering]:

@@ -65,6 +65,7 @@ class RidgeLogistic:
         own = [Penalty.on_slopes(strength * (variances + constant)) for strength in self.strengths]
         found = self.trail.follow(shares, own)
         constant[:, 0] = False  # what is left of the other constant terms goes into this one
-        found[..., 0] += np.vecdot(found, (means * constant)[:, None, None])
+        levels: Floats = means * constant
+        found[..., 0] += np.vecdot(found, levels[:, None, None])
         found *= ~constant[:, None, None]
         return [self.weights(fits) if trusted else None for fits, trusted in zip(found, sound, strict=True)]
