@@ -33,6 +33,8 @@ def choose(paired: Paired, excess: Floats) -> tuple[int, str]:
     simplest = int(paired.dimension.argmin())
     if (cost[simplest] <= PRICE_OF_A_FORMULA or _luck_rules(paired)) and not _finds_something(paired, best):
         chosen, reason = simplest, "nothing clearly beats the baseline, and it is the simplest"
+        if _finds_something(paired, simplest):
+            reason = LUCK
     elif (usual := customary(paired, cost, loose)) is not None:
         chosen, reason = usual, "it is the usual model for such data, and is not clearly worse"
     elif readable and best not in readable:
