@@ -143,4 +143,4 @@ def problems():
 
 
 if __name__ == "__main__":
-    scoring.report(problems(), int(sys.argv[1]) if len(sys.argv) > 1 else 100, seed=2)
+    scoring.report(problems(), int(sys.argv[1]) if len(sys.argv) > 1 else 60, seed=2)
