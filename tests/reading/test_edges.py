@@ -48,6 +48,26 @@ def test_odd_rows_of_data_stay(text):
     assert table(text).rows == 21
 
 
+STANDARDS = "".join(f"{x},{x * 0.103:.3f},{x * 31.3:.2f}\n" for x in np.arange(0.5, 12))
+DILUTIONS = [f"{1e4 / 10**at:g},{3.1e4 / 10**at + 0.2:.5g}\n" for at in range(13)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,0,0\n" + STANDARDS,
+        "conc,abs,area\n" + STANDARDS + "0,0,0\n",
+        "conc,abs,area\n" + STANDARDS + "\n0,0,0\n",
+        "0,100\n" + "".join(f"{t:.2f},{90 * np.exp(-t / 9):.2f}\n" for t in np.geomspace(0.25, 48, 12)),
+        "".join(DILUTIONS),
+        "conc,signal\n" + "".join(DILUTIONS[:0:-1]) + "\n" + DILUTIONS[0],
+        "elephant,6654.0,5712.0\n" + "".join(f"beast {at},{at * 7 % 5}.5,{at * 5 % 7}.5\n" for at in range(12)),
+    ],
+)
+def test_a_blank_a_highest_standard_and_an_outlier_stay(text):
+    assert table(text).rows == 13
+
+
 def test_the_first_row_brings_a_line_of_settings_back():
     assert table("20;3;1\n" + ROWS, first_row=1).rows == 21
 

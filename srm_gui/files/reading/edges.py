@@ -39,20 +39,26 @@ def without_footer(rows: list[Row], profile: Profile) -> list[Row]:
 
 
 def _is_foreign(rows: list[Row], profile: Profile) -> bool:
-    """Whether the first row is out of line in most columns, and carries on no time, counter or wavelength."""
-    row, strange = rows[0], [True] * len(profile.words(rows[0]))
+    """Whether the first row is out of line in most columns, and has a mark of its own that it is no data.
+
+    To be out of line is not enough: so are a blank, the highest standard and an outlier.
+    """
+    row, strange, values = rows[0], [True] * len(profile.words(rows[0])), profile.values(rows[0])
+    counts, code = set(steps_of(values)) == {1}, len(values) > 2 and len(set(values)) == 1 and len(values[0]) > 1
+    marked = bool(strange) or (counts and len(values) > 2) or (code and any(numbers_of(values)))
     for at in [at for at in row.filled if row.types[at] is profile.typed.get(at) is CellType.NUMBER][:12]:
         cells = [own.cells[at] for own in rows if at < len(own.cells) and own.types[at] is CellType.NUMBER]
         if len(numbers := numbers_of(cells)) < 9:
             continue
         (value, *others), steps = numbers, steps_of(cells[1:])
-        regular = bool(steps) and max(steps, key=abs) / min(steps, key=abs) < 3
-        if regular and 0 < (others[0] - value) / (others[1] - others[0]) < 10:
+        axis = bool(steps) and max(steps, key=abs) / min(steps, key=abs) < 3  # a time, counter or wavelength
+        if axis and 0 < (others[0] - value) / (others[1] - others[0]) < 10:
             return False
+        marked |= axis and value != 0
         whole = [cell for cell in cells if cell.lstrip("-").isdigit()] == cells[:1]
         far = abs(value - others[0]) > 5 * (max(others) - min(others))
-        strange.append(whole or far or (regular and not strange))
-    return len(rows) > 8 and 2 * sum(strange) > len(strange) > 1
+        strange.append(whole or far or (axis and not strange))
+    return marked and len(rows) > 8 and 2 * sum(strange) > len(strange) > 1
 
 
 def _statistics_start(rows: list[Row], profile: Profile) -> int:
