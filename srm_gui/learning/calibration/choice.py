@@ -32,7 +32,7 @@ def choose(
 
     if method == "network":
         near = (cost <= (1 + NEXT_TO_NOTHING) * cost.min()) & (regret <= least + AS_GOOD / 2)
-        near[chances.argmax()] |= regret[chances.argmax()] <= least + AS_GOOD / 4
+        near[chances.argmax()] |= regret[chances.argmax()] <= least + AS_GOOD / 2
     else:
         near = regret <= least + (AS_GOOD if method == "curves" else BLUR * least)
     simplest = int(near.argmax())
