@@ -15,6 +15,7 @@ from srm_gui.keywords import SettingKeywords, described
 from srm_gui.learning.families.estimator import Estimator
 from srm_gui.learning.family import Family
 from srm_gui.study import comparison
+from srm_gui.study.analyse import analyse
 from srm_gui.study.analysis.sources import DataSource
 from srm_gui.study.data.frames import named, to_column, to_columns, to_frame
 from srm_gui.study.data.systems import Simulation
@@ -22,7 +23,7 @@ from srm_gui.study.data.table import ReadOptions, Table
 from srm_gui.study.experiments import bench
 from srm_gui.study.experiments.bench import LearningCurve
 from srm_gui.study.experiments.experiment import Experiment, Outcome
-from srm_gui.study.result import Result, analyse
+from srm_gui.study.result import Result
 from srm_gui.study.setup.options import options
 from srm_gui.study.setup.settings import WEIGHTS, GivenSplits, Settings
 

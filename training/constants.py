@@ -14,7 +14,7 @@ from srm_gui.errors import InputError
 from srm_gui.learning import calibration
 from srm_gui.learning.calibration import curves, positions, series
 from srm_gui.study import intervals
-from srm_gui.study.result import analyse
+from srm_gui.study.analyse import analyse
 from srm_gui.work import one_blas_thread
 from training import contest, designs, problems, scoring
 

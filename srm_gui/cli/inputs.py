@@ -10,11 +10,11 @@ from srm_gui.files import projects
 from srm_gui.files.new_rows import choices_for
 from srm_gui.files.reading import read
 from srm_gui.study import edits
+from srm_gui.study.analyse import analyse
 from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import Kind, ReadOptions, Table
 from srm_gui.study.project import Project
-from srm_gui.study.result import analyse
 from srm_gui.study.setup.options import options
 from srm_gui.study.setup.settings import CONCLUDING, Settings
 from srm_gui.work import Progress

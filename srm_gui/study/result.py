@@ -1,6 +1,6 @@
 """A finished analysis."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -18,17 +18,14 @@ from srm_gui.study import intervals
 from srm_gui.study.analysis.conclusions import Conclusions, conclude
 from srm_gui.study.analysis.extrapolation import extrapolated
 from srm_gui.study.analysis.fit import Fit
-from srm_gui.study.analysis.fitting import fit_structure
 from srm_gui.study.analysis.models import Predictions
 from srm_gui.study.analysis.new_inputs import new_inputs
-from srm_gui.study.analysis.sources import DataSource
-from srm_gui.study.contest import Contest, beats_baseline, hold, is_open
+from srm_gui.study.contest import Contest, beats_baseline
 from srm_gui.study.data.frames import to_column
 from srm_gui.study.laboratory.inverse import inverse
 from srm_gui.study.result_json import as_json
 from srm_gui.study.setup.settings import Settings
 from srm_gui.theory import bounds, minimum
-from srm_gui.work import Progress, silent
 
 type Rows = pd.DataFrame | Mapping[str, ArrayLike] | ArrayLike
 LIKELY = 0.9
@@ -314,38 +311,3 @@ def _checked(level: float) -> float:
     if not 0 < level < 1:
         raise InputError(f"The level must lie between 0 and 1, such as 0.9, not {level}.")
     return level
-
-
-def same_fit(result: Result, source: DataSource, settings: Settings) -> bool:
-    """Whether its models answer these settings, so that only the conclusions need be drawn again."""
-    same = result.fit.source == source and result.settings.for_fitting() == settings.for_fitting()
-    return same and not result.provisional and (result.contest is None or is_open(source, settings))
-
-
-def fit_all(
-    source: DataSource, settings: Settings, progress: Progress, publish: Callable[[Contest], None]
-) -> Fit | Contest:
-    if is_open(source, settings):
-        return hold(source, settings, progress, publish)
-    return fit_structure(source, settings, progress)
-
-
-def analyse(
-    source: DataSource,
-    settings: Settings,
-    progress: Progress = silent,
-    earlier: Result | None = None,
-    publish: Callable[[Result], None] | None = None,
-) -> Result:
-    """The one analysis behind the window, the command line and Python. It refits only if it must.
-
-    `publish` is given a provisional result each time that a family finishes and others are still to come.
-    """
-
-    def provisional(contest: Contest) -> None:
-        if publish:
-            publish(Result.of(replace(settings, use=None, use_family=None), contest))
-
-    if earlier is not None and same_fit(earlier, source, settings):
-        return Result.of(settings, earlier.contest or earlier.fit)
-    return Result.of(settings, fit_all(source, settings, progress, provisional))

@@ -8,12 +8,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from srm_gui.errors import InputError
+from srm_gui.study.analyse import analyse, same_fit
 from srm_gui.study.analysis.choices import Choices, settle
 from srm_gui.study.analysis.sources import DataSource
 from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.table import Table
 from srm_gui.study.project import Project
-from srm_gui.study.result import Result, analyse, same_fit
+from srm_gui.study.result import Result
 from srm_gui.study.setup.settings import Settings
 from srm_gui.ui.editing import Editing
 from srm_gui.ui.history import History, Step

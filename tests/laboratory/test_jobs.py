@@ -10,10 +10,10 @@ import srm_gui
 from srm_gui.files.reading import read
 from srm_gui.report import laboratory
 from srm_gui.report.content import Sheet
+from srm_gui.study.analyse import analyse
 from srm_gui.study.data.table import Column, Table
 from srm_gui.study.examples import EXAMPLES
 from srm_gui.study.laboratory import simulated
-from srm_gui.study.result import analyse
 from srm_gui.study.setup.settings import Settings
 from tests.samples import wavy
 

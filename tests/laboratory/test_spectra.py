@@ -12,10 +12,10 @@ import srm_gui
 from srm_gui.errors import InputError
 from srm_gui.learning.preparation.spectra import spectral_steps
 from srm_gui.learning.preparation.step import prepare_inputs
+from srm_gui.study.analyse import analyse
 from srm_gui.study.data.frames import to_columns
 from srm_gui.study.data.table import Table
 from srm_gui.study.laboratory import simulated, spectra
-from srm_gui.study.result import analyse
 from srm_gui.study.setup.settings import Settings
 
 WAVELENGTHS = np.arange(900.0, 1020, 2)

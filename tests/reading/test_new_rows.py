@@ -4,9 +4,9 @@ import pytest
 from srm_gui.errors import InputError
 from srm_gui.files.new_rows import choices_for, typed
 from srm_gui.files.reading import read
+from srm_gui.study.analyse import analyse
 from srm_gui.study.data.encoding import Variable
 from srm_gui.study.data.table import ReadOptions
-from srm_gui.study.result import analyse
 from srm_gui.study.setup.settings import Settings
 from srm_gui.work import silent
 

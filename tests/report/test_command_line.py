@@ -80,7 +80,7 @@ def test_the_reported_command_reproduces_the_result(srm, line, tmp_path):
 def test_a_project_needs_neither_its_table_nor_a_refit(srm, monkeypatch):
     first = srm("analyze data.csv --target p<n --json --save work.srm")
     os.remove("data.csv")
-    monkeypatch.setattr("srm_gui.study.result.fit_all", None)
+    monkeypatch.setattr("srm_gui.study.analyse.fit_all", None)
     assert srm("analyze work.srm --json") == first
 
 

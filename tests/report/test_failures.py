@@ -17,7 +17,7 @@ from srm_gui import InputError, processes, work
 from srm_gui.errors import Cancelled
 from srm_gui.files import projects, writing
 from srm_gui.study import comparison
-from srm_gui.study.result import analyse
+from srm_gui.study.analyse import analyse
 from tests.report.test_command_line import srm as srm
 
 MODEL = "data.csv --target p<n --family polynomial --sizes 1:2 --folds 3"

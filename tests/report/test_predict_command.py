@@ -54,7 +54,7 @@ def test_a_report_takes_predictions_and_the_analysts_words(srm, tmp_path):
 
 def test_the_analysts_choice_refits_nothing_and_predicts(srm, tmp_path, monkeypatch):
     srm("analyze data.csv --target p<n --folds 3 --save work.srm")
-    monkeypatch.setattr("srm_gui.study.result.fit_all", None)
+    monkeypatch.setattr("srm_gui.study.analyse.fit_all", None)
     last = json.loads(srm("analyze work.srm --json"))["families"][-1]
     found = json.loads(srm(f"analyze work.srm --use-family {last['name']} --use 1 --json --save work.srm"))
     assert (found["family"], found["selected"]["used"]) == (last["family"], 1)

@@ -22,10 +22,10 @@ from srm_gui.report.content import Sheet, Text
 from srm_gui.report.spreadsheet_formula import spreadsheet_formula
 from srm_gui.report.verdict import verdict
 from srm_gui.study import result as results
+from srm_gui.study.analyse import analyse
 from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.table import ReadOptions
 from srm_gui.study.project import Project, ReportOptions
-from srm_gui.study.result import analyse
 from srm_gui.study.setup.options import options
 from srm_gui.study.setup.settings import Settings
 from tests.samples import mixed, wavy

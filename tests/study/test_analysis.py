@@ -15,9 +15,9 @@ from srm_gui import InputError, Simulation
 from srm_gui.learning import walk
 from srm_gui.learning.families import FAMILIES
 from srm_gui.learning.sample import Sample
+from srm_gui.study.analyse import analyse
 from srm_gui.study.data.systems import SYSTEMS
 from srm_gui.study.extension import extended_sizes
-from srm_gui.study.result import analyse
 from srm_gui.study.setup.settings import SCHEMES, Settings
 from srm_gui.study.setup.value_types import Numbers
 from tests.samples import EVERY_FAMILY, ONE_INPUT, mixed, wavy

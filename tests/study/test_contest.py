@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 import srm_gui
 from srm_gui.study import comparison
+from srm_gui.study.analyse import analyse
 from srm_gui.study.contest import beats_baseline
 from srm_gui.study.data.frames import to_columns
 from srm_gui.study.data.table import Table
 from srm_gui.study.laboratory.regression import regression_of
 from srm_gui.study.laboratory.statistics import estimates, undetermined
-from srm_gui.study.result import analyse
 from srm_gui.study.setup.settings import Settings
 from tests.samples import wavy
 

@@ -9,13 +9,13 @@ from srm_gui import Simulation
 from srm_gui.cli import main
 from srm_gui.errors import Cancelled
 from srm_gui.learning.loss import LOSSES
+from srm_gui.study.analyse import analyse
 from srm_gui.study.analysis.sources import settle_source
 from srm_gui.study.data.frames import to_columns, to_frame
 from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.table import Table
 from srm_gui.study.experiments import bench
 from srm_gui.study.experiments.experiment import Experiment
-from srm_gui.study.result import analyse
 from srm_gui.study.setup.settings import Settings
 from tests.samples import wavy
 

@@ -12,7 +12,7 @@ import srm_gui
 from srm_gui import InputError
 from srm_gui.files import projects
 from srm_gui.report import document
-from srm_gui.study.result import analyse
+from srm_gui.study.analyse import analyse
 
 FOLDER = Path(__file__).parent / "format-1"
 ANALYSED = ["numbers", "two-classes", "three-classes", "simulated", "out-of-date"]

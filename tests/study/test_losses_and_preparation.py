@@ -50,7 +50,7 @@ def fold_risks(model, x, y, loss="squared", weights=None):
 @pytest.mark.parametrize(("loss", "task"), CASES)
 def test_each_loss_and_its_baseline_agree_with_scikit_learn(loss, task, weights):
     x, y = wavy(80, task=task)
-    model, dummy = LogisticRegression(C=np.inf, tol=1e-10, max_iter=2000), DummyClassifier()
+    model, dummy = LogisticRegression(alpha=0, tol=1e-10, max_iter=2000), DummyClassifier()
     if task == "regression":
         model, dummy = LinearRegression(), DummyRegressor()
     fit = srm_gui.analyze(x, y, family="columns", sizes=[3], cv=SPLITS, loss=loss, weights=weights).fit

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import srm_gui
 from srm_gui import InputError
 from srm_gui.files import projects
+from srm_gui.study.analyse import analyse
 from srm_gui.study.examples import EXAMPLES
 from srm_gui.study.project import Project
-from srm_gui.study.result import analyse
 from tests.samples import EVERY_FAMILY, mixed
 
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from srm_gui.study import result
+from srm_gui.study import analyse
 from srm_gui.ui import application, workspace
 from srm_gui.ui.dialogs import asking
 from srm_gui.ui.window import Window
@@ -113,12 +113,12 @@ def user(start, table_file):
 @pytest.fixture
 def gate(monkeypatch):
     """Holds every fit at its start, as a long one would be, until the gate is set."""
-    opened, fit = threading.Event(), result.fit_all
+    opened, fit = threading.Event(), analyse.fit_all
 
     def held(source, settings, progress, publish):
         while not opened.wait(0.01):
             progress("Held", 0.5)
         return fit(source, settings, progress, publish)
 
-    monkeypatch.setattr(result, "fit_all", held)
+    monkeypatch.setattr(analyse, "fit_all", held)
     return opened

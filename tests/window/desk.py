@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from srm_gui.files import projects
 from srm_gui.files.reading import read
+from srm_gui.study.analyse import analyse
 from srm_gui.study.data.table import ReadOptions
 from srm_gui.study.project import Project
-from srm_gui.study.result import analyse
 from srm_gui.study.setup.settings import Settings
 from srm_gui.ui import workspace
 from srm_gui.ui.exporting import Exporter

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from srm_gui.files import projects
-from srm_gui.study import result
+from srm_gui.study import analyse
 from srm_gui.study.contest import Contest
 from srm_gui.study.experiments import bench
 from srm_gui.ui.dialogs import asking
@@ -19,7 +19,7 @@ from tests.window.desk import project_file as project_file
 @pytest.fixture
 def contest(desk, project_file, monkeypatch, qtbot):
     """A user whose contest of two families has published the first, and waits for `user.finish`."""
-    user, finish, fit_all = desk(project_file), threading.Event(), result.fit_all
+    user, finish, fit_all = desk(project_file), threading.Event(), analyse.fit_all
     user.finish, user.started = finish, []
 
     def held(source, settings, progress, publish):
@@ -30,7 +30,7 @@ def contest(desk, project_file, monkeypatch, qtbot):
             progress("Held", 0.5)
         return Contest(tuple(fits), np.array([0.3, 0.7]), np.array([0.1, 0.0]), 1)
 
-    monkeypatch.setattr(result, "fit_all", held)
+    monkeypatch.setattr(analyse, "fit_all", held)
     user.before = user.workspace.result
     user.workspace.configure(family=None)
     qtbot.waitUntil(lambda: user.workspace.provisional, timeout=30_000)

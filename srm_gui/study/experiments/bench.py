@@ -12,12 +12,13 @@ from srm_gui.arrays import Floats
 from srm_gui.errors import InputError
 from srm_gui.processes import call_each
 from srm_gui.stored import stored
+from srm_gui.study.analyse import analyse
 from srm_gui.study.analysis.sources import DataSource
 from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import Table
 from srm_gui.study.experiments.experiment import OF_THE_FAMILY, Experiment, Outcome, population_of
-from srm_gui.study.result import Result, analyse
+from srm_gui.study.result import Result
 from srm_gui.study.result_json import plain
 from srm_gui.study.setup.settings import CONCLUDING, Settings
 from srm_gui.work import Progress, cancellable, cores, part, silent

@@ -10,6 +10,7 @@ from srm_gui import limits
 from srm_gui.arrays import Floats, Indices
 from srm_gui.errors import InputError
 from srm_gui.stored import stored
+from srm_gui.study.analyse import analyse
 from srm_gui.study.analysis.choices import settle
 from srm_gui.study.analysis.fitting import prepare
 from srm_gui.study.analysis.problem import family_of
@@ -19,7 +20,7 @@ from srm_gui.study.data.population import Subsample
 from srm_gui.study.data.systems import Simulation
 from srm_gui.study.data.table import Table
 from srm_gui.study.experiments.paper import PAPER_ROWS
-from srm_gui.study.result import LIKELY, Result, analyse
+from srm_gui.study.result import LIKELY, Result
 from srm_gui.study.result_json import plain
 from srm_gui.study.setup.settings import Settings
 from srm_gui.theory.minimum import smallest_set
