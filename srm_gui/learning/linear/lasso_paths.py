@@ -87,7 +87,8 @@ def of_rows(sets: Sets, targets: Floats, penalties: Floats) -> Floats:
     """
     sets, unit = sets._replace(terms=np.ascontiguousarray(sets.terms)), np.linalg.norm(targets[0]) or 1.0
     rough, inverse, widest = sets.terms.astype(np.float32), sets.inverse.astype(np.float32), sets.inverse.max()
-    targets, penalties, rank = targets / unit, penalties / unit, np.count_nonzero(sets.roots, axis=1).max() - 1
+    targets, penalties = targets / unit, penalties / unit
+    rank = int(np.count_nonzero(sets.roots, axis=1).max()) - 1
     found, weights = np.zeros((len(targets), len(penalties), len(rough))), np.zeros(inverse.shape)
     last = earlier = (targets * sets.roots).astype(np.float32) @ rough.T * inverse
     for position, (penalty, reach) in enumerate(zip(penalties.tolist(), _reaches(penalties), strict=True)):

@@ -33,7 +33,8 @@ class Quadratic:
     def __init__(self, gram: Floats) -> None:
         """`gram` has been damped."""
         self.gram = gram
-        self._factored, self._upper = np.empty(0, np.intp), np.empty((0, 0))
+        self._factored = np.empty(0, np.intp)
+        self._upper: Floats = np.empty((0, 0))
 
     def times(self, terms: Indices, weights: Floats) -> Floats:
         if 3 * len(terms) < len(self.gram):
