@@ -170,4 +170,5 @@ def _beyond_one_span(fit: Fit, values: Sequence[Floats]) -> Floats | float:
         return 1.0
     column = names.index(fit.settings.time)
     times = fit.inputs()[column]
-    return np.asarray(np.sqrt(np.fmax((values[column] - times.max()) * (fit.folds + 1) / np.ptp(times), 1)))
+    spans: Floats = (values[column] - times.max()) * (fit.folds + 1) / np.ptp(times)
+    return np.asarray(np.fmax(spans, 1) ** 0.5)

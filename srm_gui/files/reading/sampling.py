@@ -32,7 +32,8 @@ def sample_rows(lines: Lines, separator: str, wanted: list[int]) -> tuple[list[R
     gaps[after[lines.ends[numbers[after] - 1] == lines.ends[numbers[after] - 2]]] = 0  # a cell spans these lines
     spaced = len(gaps) > 4 and np.median(gaps[:1_000]) > 0  # then a single empty line means nothing
     places = np.searchsorted(numbers, [row.number for row in rows])
-    apart = gaps[places] > np.where(places, np.minimum(spaced, gaps[places - 1]), 0)
+    usual = np.minimum(spaced, gaps[places - 1])
+    apart = gaps[places] > np.where(places, usual, 0)
     for row, own, weight in zip(rows, apart.tolist(), np.diff(places, append=len(numbers)).tolist(), strict=True):
         row.apart, row.weight = own, weight
     return rows, extents, facts[3]

@@ -38,7 +38,7 @@ def without(column: Column, rows: Indices) -> Column:
 def _ends_with_its_sum(column: Column) -> bool:
     values = column.present
     enough = column.kind == "number" and np.count_nonzero(values) > 3
-    return enough and math.isclose(values[:-1].sum(), values[-1], rel_tol=1e-6)
+    return bool(enough) and math.isclose(values[:-1].sum(), values[-1], rel_tol=1e-6)
 
 
 def _between_runs(labels: Column, numbers: Sequence[Column]) -> Indices:

@@ -119,7 +119,8 @@ class RowFitter(BatchFitter):
     family: Lasso
 
     def heavy(self) -> bool:
-        return self.sample.rows * min(self.sample.x.shape) ** 2 * max(1, self.sample.classes - 1) ** 2 > 1e7
+        side: int = min(self.sample.x.shape) * max(1, self.sample.classes - 1)
+        return self.sample.rows * side**2 > 1e7
 
     def full(self) -> ModelPath:
         self.basis = self.family.learn(self.sample)

@@ -75,7 +75,7 @@ class _Sets:
     def paths(self, sizes: Floats) -> Floats:
         """Positions × sets × terms × free weights."""
         penalties, fits = np.maximum(sizes, 1e-7), list[Floats]()
-        start = np.zeros((len(self.means), self.free, self.means.shape[1]))
+        start: Floats = np.zeros((len(self.means), self.free, self.means.shape[1]))
         start[:, -len(self.contrast) :] = self.loss.start()
         start = start.mT.reshape(len(start), -1)
         for penalty in penalties.tolist():
@@ -131,7 +131,7 @@ class _Sets:
         used = weights != 0
         used[:, : self.free] = True
         keenness[used] = np.inf
-        most = 20 + 3 * used.sum(axis=1).max() // 2
+        most = 20 + 3 * int(used.sum(axis=1).max()) // 2
         own = np.arange(len(weights))[:, None], keenest(keenness, 0.92 * penalty, most)
         current, pull, inverse = weights[own], -gradient[own], self.inverse[own]
         hessians = np.array([self.hessian(at, working, chances[at]) for at, working in enumerate(own[1])])

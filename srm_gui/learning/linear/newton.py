@@ -35,7 +35,8 @@ class Penalty:
             return np.diag(self.squares)
         gram = weighted_gram(loss.terms, loss.shares)
         covariance: Floats = gram - np.outer(gram[0], gram[0])
-        return np.diag(self.squares) + self.spread * covariance
+        hessian: Floats = np.diag(self.squares) + self.spread * covariance
+        return hessian
 
 
 def minimise(loss: LogLoss, weights: Floats, penalty: Penalty) -> tuple[Floats, Steering]:

@@ -24,7 +24,8 @@ def draw_risks(paired: Paired) -> Floats:
     """
     gaps, rng = paired.gaps, np.random.default_rng(0)
     variances, axes = np.linalg.eigh(paired.covariance)
-    root = axes * np.sqrt(np.maximum(variances, 0)) @ axes.T
+    deviations = np.sqrt(variances.clip(0))
+    root = axes * deviations @ axes.T
     errors = rng.standard_normal((len(gaps), DRAWS // 2)).T @ root / np.sqrt(rng.chisquare(4, (DRAWS // 2, 1)) / 4)
     errors /= np.hypot(1, paired.errors / WIDEST)
     if paired.fits[0].scheme == "forward":  # the coming span is one more fold, with luck of its own

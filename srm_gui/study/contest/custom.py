@@ -42,7 +42,7 @@ def customary(paired: Paired, cost: Floats, loose: Mask) -> int | None:
     if design == "curve" and TIME_NAME.fullmatch(paired.fits[0].models.encoding.inputs[0].name):
         design = "kinetics"
     for kind, most in CUSTOM.get(design, ()):
-        for at in np.flatnonzero(close & ~loose & (paired.dimension <= most)):
+        for at in np.flatnonzero(close & ~loose & (paired.dimension <= most)).tolist():
             if kinds[at] == kind and not _stands_in(paired.fits[at], paired.indices[at]):
                 return int(at)
     return None
