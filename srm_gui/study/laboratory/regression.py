@@ -166,6 +166,7 @@ class Regression:
         errors = self.y[held.rows] - self.to_fitted_scale(held.outputs[:, self.index, 0])
         return float(np.nanmean(errors**2 / self._row_variances[held.rows]))
 
+    @np.errstate(over="ignore")  # far outside the data a band is infinite
     def variances(self, x: Floats, values: Floats) -> tuple[Floats, Floats]:
         """At each row of x, where the model has these values: of the model itself, and of one measurement."""
         relative = self.noise(x, values)
