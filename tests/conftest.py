@@ -32,6 +32,11 @@ def pytest_addoption(parser):
     parser.addoption("--require-published", action="store_true", help=text)
 
 
+def pytest_collection_modifyitems(items):
+    """The longest test starts first, or one worker would be left with it at the end."""
+    items.sort(key=lambda item: item.name != "test_random_actions")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

@@ -19,7 +19,7 @@ def test_predictions_have_intervals_and_are_scored(srm, tmp_path):
     printed = srm("predict work.srm new.csv --output out.csv --output out.xlsx")
     result = projects.load(tmp_path / "work.srm").result
     expected = np.column_stack([result.predict(new), *result.predict_interval(new)])
-    for table in (pd.read_csv("out.csv"), pd.read_excel("out.xlsx")):
+    for table in (pd.read_csv("out.csv"), pd.read_excel("out.xlsx", engine="openpyxl")):
         np.testing.assert_allclose(table[["prediction", "low", "high"]], expected)
     assert f"{np.sqrt(np.mean((expected[:, 0] - new['p<n']) ** 2)):.3f}" in printed
     assert srm("predict work.srm new.csv") == (tmp_path / "out.csv").read_text("utf-8-sig")
