@@ -120,7 +120,7 @@ class Label(QLabel):
 
     def say(self, text: str) -> None:
         self.words = text
-        self.setText(tip(text))
+        self.setText(tip(text.replace("λ = ", "λ\u00a0=\u00a0")))  # a penalty stays on one line
         if self.parent() or not text:
             self.setVisible(bool(text))
 
