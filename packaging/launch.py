@@ -2,6 +2,7 @@
 
 python packaging/launch.py [FILE]       the window
 python packaging/launch.py srm ...      the command line
+python packaging/launch.py develop      only set up, for both the tests and the checks
 python packaging/launch.py test [...]   the tests
 python packaging/launch.py check        ruff, mypy and import-linter
 python packaging/launch.py benchmark    the benchmarks
@@ -48,6 +49,7 @@ WINDOWING = {
 JOBS: dict[str, tuple[set[str], dict[str, str], list[list[str]]]] = {
     "window": (set(), DRAWING | WINDOWING, [[PYTHON, "-m", "srm_gui"]]),
     "srm": (set(), DRAWING, [[str(PROGRAMS / "srm")]]),
+    "develop": ({"test", "train", "check"}, DRAWING, []),
     "test": ({"test", "train"}, DRAWING, [[PYTHON, "-m", "pytest", "-q", "-n", "auto", "--dist", "worksteal"]]),
     "check": (
         {"check"},
